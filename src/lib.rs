@@ -1,0 +1,5 @@
+//! Cairn: a stack virtual machine with two dialects.
+
+pub mod error;
+pub mod isa;
+pub mod program;
