@@ -1,0 +1,31 @@
+import { test as base, expect } from "@playwright/test";
+import { serve } from "./server.js";
+
+export { expect };
+
+/** The site is always tested from a sub-path. */
+export const SITE_PATH = "/some/path/";
+
+export const test = base.extend({
+  site: [
+    async ({}, use) => {
+      const server = await serve({ [SITE_PATH]: "dist" }, { headers: { "access-control-allow-origin": "*" } });
+      await use({ ...server, url: server.origin + SITE_PATH });
+      await server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  baseURL: ({ site }, use) => use(site.url),
+
+  /** Uncaught exceptions in any page. A test fails unless this is empty at its end. */
+  pageErrors: [
+    async ({ context }, use) => {
+      const errors = [];
+      context.on("weberror", (event) => errors.push(event.error().stack ?? event.error().message));
+      await use(errors);
+      expect(errors).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
