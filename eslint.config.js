@@ -12,7 +12,7 @@ export default defineConfig(
     extends: [typescript.configs.recommended],
   },
   {
-    files: ["www/**/*.ts"],
+    files: ["{js,www}/**/*.ts"],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/await-thenable": "error",

@@ -14,7 +14,7 @@ const stages = {
         outDir: "pkg",
         emptyOutDir: false,
         minify: false,
-        lib: { entry: "www/api/index.ts", formats: ["es"], fileName: "index" },
+        lib: { entry: "js/index.ts", formats: ["es"], fileName: "index" },
         rolldownOptions: { external: ["#wasm", /^node:/], output: { paths: { "#wasm": "./wasm/cairn_vm.js" } } },
       },
     });
