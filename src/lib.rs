@@ -2,4 +2,9 @@
 
 pub mod error;
 pub mod isa;
+pub mod link;
 pub mod program;
+pub mod text;
+
+pub use link::{Link, LinkError};
+pub use text::{NotText, decode as decode_text};

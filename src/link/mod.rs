@@ -1,0 +1,139 @@
+//! Share links: a program and a place in its run, as the fragment of a URL.
+//!
+//! A fragment is a version digit, the compressed content and a checksum. `docs/links.md` has the format.
+
+mod content;
+mod deflate;
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use percent_encoding::percent_decode_str;
+
+const VERSION: &str = "1";
+const CHECKSUM_CHARACTERS: usize = 6;
+const MAX_CONTENT_BYTES: usize = 1 << 20;
+/// Content that does not compress grows by a third; no link within the limit comes near this.
+const MAX_FRAGMENT_BYTES: usize = 2 * MAX_CONTENT_BYTES;
+
+/// What a share link holds. It has no field for a limit, so opening one cannot raise any.
+///
+/// ```
+/// use cairn_vm::Link;
+///
+/// let link = Link { source: "push 2\nadd 3".into(), step: 1, ..Link::default() };
+/// let url = format!("https://example.org/cairn/#{}", link.encode()?);
+/// assert_eq!(Link::decode(&url)?, link);
+/// # Ok::<(), cairn_vm::LinkError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Link {
+    /// The program's text.
+    pub source: String,
+    /// What `read_line` reads.
+    pub input: String,
+    /// Where a run stops.
+    pub breakpoints: Vec<Breakpoint>,
+    /// The variables whose changes stop a run.
+    pub watches: Vec<String>,
+    /// How many steps have run.
+    pub step: u64,
+}
+
+/// A breakpoint, as a link carries it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breakpoint {
+    /// The line, counted from 1.
+    pub line: u32,
+    /// The hit at which it first stops.
+    pub hit_count: Option<u32>,
+    /// What must hold for it to stop, such as `top > 5`.
+    pub condition: Option<String>,
+}
+
+impl Breakpoint {
+    /// A breakpoint that stops at `line` every time.
+    pub fn at(line: u32) -> Self {
+        Self { line, hit_count: None, condition: None }
+    }
+}
+
+/// Why a link could not be made or opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    /// It was cut short or altered.
+    Damaged,
+    /// A later version of Cairn made it.
+    Newer,
+    /// Its content is over 1 MiB.
+    TooLarge,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Damaged => {
+                "this link is damaged: it was cut short or altered on its way, so ask for it again"
+            }
+            Self::Newer => {
+                "this link was made by a newer version of Cairn, so open it in that version"
+            }
+            Self::TooLarge => {
+                "this is more than a link's limit of 1 MiB, which is fixed, so share it as a file"
+            }
+        })
+    }
+}
+
+impl std::error::Error for LinkError {}
+
+impl Link {
+    /// The text after a URL's `#`: letters, digits, `-` and `_`, ending in a letter.
+    pub fn encode(&self) -> Result<String, LinkError> {
+        let content = content::write(self);
+        if content.len() > MAX_CONTENT_BYTES {
+            return Err(LinkError::TooLarge);
+        }
+        Ok(seal(VERSION, &deflate::compress(&content)))
+    }
+
+    /// Opens a URL or a bare fragment, whatever punctuation or percent-encoding a chat program has added.
+    pub fn decode(url_or_fragment: &str) -> Result<Self, LinkError> {
+        let fragment = fragment_of(url_or_fragment);
+        if fragment.len() > MAX_FRAGMENT_BYTES {
+            return Err(LinkError::TooLarge);
+        }
+        content::read(&deflate::decompress(&unseal(&fragment)?, MAX_CONTENT_BYTES)?)
+    }
+}
+
+fn fragment_of(url: &str) -> Vec<u8> {
+    // Mail programs wrap long lines, so white space is dropped throughout.
+    let url: Vec<u8> = percent_decode_str(url).filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let end = url.iter().rposition(u8::is_ascii_alphanumeric).map_or(0, |last| last + 1);
+    let fragment = url[..end].rsplit(|&byte| byte == b'#').next().unwrap_or_default();
+    fragment.iter().copied().skip_while(|byte| !byte.is_ascii_alphanumeric()).collect()
+}
+
+/// Four bytes leave two bits for the last of six characters, which is therefore always a letter.
+fn checksum(text: &[u8]) -> String {
+    BASE64.encode(Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC).checksum(text).to_be_bytes())
+}
+
+fn seal(version: &str, compressed: &[u8]) -> String {
+    let text = [version, &BASE64.encode(compressed)].concat();
+    let checksum = checksum(text.as_bytes());
+    text + &checksum
+}
+
+/// The checksum covers the version, which is how an altered digit is told from a newer link.
+fn unseal(fragment: &[u8]) -> Result<Vec<u8>, LinkError> {
+    let (text, sum) = fragment.split_at(fragment.len().saturating_sub(CHECKSUM_CHARACTERS));
+    if text.is_empty() || sum != checksum(text).as_bytes() {
+        return Err(LinkError::Damaged);
+    }
+    let body = text.strip_prefix(VERSION.as_bytes()).ok_or(LinkError::Newer)?;
+    BASE64.decode(body).map_err(|_| LinkError::Damaged)
+}
