@@ -8,3 +8,4 @@ pub mod text;
 
 pub use link::{Link, LinkError};
 pub use text::{NotText, decode as decode_text};
+pub mod syntax;
