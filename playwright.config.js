@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { chromiumOptions } from "./scripts/lib/browsers.mjs";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  projects: ["browser", "hosts", "package"].map((name) => ({ name, testDir: `tests/${name}` })),
   outputDir: ".cache/test-results",
   workers: 1,
   forbidOnly: Boolean(process.env.CI),

@@ -1,0 +1,79 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { fingerprint } from "./fingerprint.mjs";
+import { pickStages, runAside, say } from "./shell.mjs";
+import { need } from "./tools.mjs";
+
+const STAMPS = ".cache/stamps";
+const TYPESCRIPT_INPUTS = ["js", "pkg/wasm", "scripts", "package-lock.json", "tsconfig.json"];
+
+async function vite(config) {
+  need("npm-packages");
+  const { build } = await import("vite");
+  await build({ logLevel: "warn", ...config });
+}
+
+/** Bundles one entry into pkg/. */
+function bundle(build, config) {
+  return vite({
+    configFile: false,
+    publicDir: false,
+    build: { outDir: "pkg", emptyOutDir: false, minify: false, ...build },
+    ...config,
+  });
+}
+
+const stages = {
+  wasm: {
+    title: "the engine",
+    inputs: ["src", "build.rs", "Cargo.toml", "Cargo.lock"],
+    outputs: ["pkg/wasm"],
+    make() {
+      need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
+      const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
+      runAside("wasm-pack", ["build", ...flags, "--", "--no-default-features"]);
+      // It would keep the engine out of the tarball.
+      rmSync("pkg/wasm/.gitignore", { force: true });
+    },
+  },
+  api: {
+    title: "the JavaScript API",
+    inputs: [...TYPESCRIPT_INPUTS, "tsconfig.api.json"],
+    outputs: ["pkg/index.js", "pkg/types"],
+    async make() {
+      await bundle({
+        lib: { entry: "js/index.ts", formats: ["es"], fileName: "index" },
+        rolldownOptions: { external: ["#wasm", /^node:/], output: { paths: { "#wasm": "./wasm/cairn_vm.js" } } },
+      });
+      runAside("tsc", ["-p", "tsconfig.api.json"]);
+    },
+  },
+  site: {
+    title: "the site",
+    inputs: [...TYPESCRIPT_INPUTS, "www", "index.html", "docs", "examples", "vite.config.js"],
+    outputs: ["dist", "pkg/site", "pkg/embed.js", "pkg/serve.js"],
+    async make() {
+      await vite();
+      cpSync("dist", "pkg/site", { recursive: true });
+      writeFileSync("pkg/embed.js", 'export * from "./site/embed.js";\n');
+      await bundle({ ssr: "www/server/serve.ts" }, { ssr: { noExternal: true } });
+    },
+  },
+};
+
+/** Makes the named stages (by default all), each only if its inputs or outputs have changed since it was made. */
+export async function build(names = []) {
+  mkdirSync(STAMPS, { recursive: true });
+  for (const [name, { title, inputs, outputs, make }] of pickStages(stages, names)) {
+    const stampFile = `${STAMPS}/${name}`;
+    const source = fingerprint(inputs);
+    const stamp = () => source + fingerprint(outputs);
+    if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp()) {
+      say(`Up to date: ${title}`);
+      continue;
+    }
+    say(`Building ${title}`);
+    for (const output of outputs) rmSync(output, { recursive: true, force: true });
+    await make();
+    writeFileSync(stampFile, stamp());
+  }
+}

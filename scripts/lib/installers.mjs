@@ -1,0 +1,80 @@
+// The ways to install a tool. Each returns a route: `{ via, available, install }`.
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { prependToPath, runAside, which } from "./shell.mjs";
+
+/** Tools go here rather than onto the user's PATH. Every checkout shares the folder, and it is safe to delete. */
+export const TOOLS =
+  process.env.CAIRN_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "cairn-vm");
+
+export function binFolder(name) {
+  return join(TOOLS, name, "bin");
+}
+
+/** Puts what any route has installed under this name first on the PATH. */
+export function expose(name) {
+  if (existsSync(binFolder(name))) prependToPath(binFolder(name));
+}
+
+export function rustup(...args) {
+  return { via: "rustup", available: () => which("rustup"), install: () => runAside("rustup", args) };
+}
+
+export function conda(...packages) {
+  const client = () => which("micromamba", "mamba", "conda");
+  return {
+    via: "conda-forge",
+    available: client,
+    install: (folder) =>
+      runAside(client(), ["create", "-qy", "-p", folder, "--override-channels", "-c", "conda-forge", ...packages]),
+  };
+}
+
+export function cargo(crate, version, ...flags) {
+  return {
+    via: "cargo, which takes a few minutes",
+    available: () => which("cargo"),
+    // Unoptimised: that compiles several times sooner, and these tools have little work to do here.
+    install: (folder) =>
+      runAside("cargo", ["install", `${crate}@${version}`, "--locked", "--debug", "--root", folder, ...flags], {
+        env: { CARGO_PROFILE_DEV_DEBUG: "false" },
+      }),
+  };
+}
+
+export function npm(spec) {
+  return {
+    via: "npm",
+    available: () => which("npm"),
+    install: (folder) => runAside("npm", ["install", "--global", "--prefix", folder, spec]),
+  };
+}
+
+export function pip(...args) {
+  return {
+    via: "pip",
+    available: () => which("python3"),
+    install(folder) {
+      runAside("python3", ["-m", "venv", folder]);
+      runAside(join(folder, "bin/python"), ["-m", "pip", "install", "--quiet", ...args]);
+    },
+  };
+}
+
+/** Only for root, as in a container: a build script should not reach for sudo. */
+export function apt(name) {
+  const env = { DEBIAN_FRONTEND: "noninteractive" };
+  return {
+    via: "apt",
+    available: () => which("apt-get") && process.getuid() === 0,
+    install() {
+      runAside("apt-get", ["update", "-qq"], { env });
+      runAside("apt-get", ["install", "-qqy", "--no-install-recommends", name], { env });
+    },
+  };
+}
+
+export function download(program, ...args) {
+  return { via: program, available: () => which(program), install: () => runAside(program, args) };
+}

@@ -1,0 +1,93 @@
+// npm test [-- STAGE...]
+import { build } from "./lib/build.mjs";
+import { filesUnder } from "./lib/fingerprint.mjs";
+import { Failure, main, pickStages, run, say } from "./lib/shell.mjs";
+import { WASM_TARGET, need } from "./lib/tools.mjs";
+
+let building;
+/** Builds once, so that a broken build fails each stage that needs it at once. */
+const built = () => (building ??= build());
+
+function nodeTests(folder) {
+  const files = filesUnder(folder).filter((file) => /\.test\.m?js$/.test(file));
+  if (files.length === 0) throw new Failure(`There are no tests in ${folder}.`);
+  run(process.execPath, ["--test", "--test-reporter=spec", ...files]);
+}
+
+async function playwright(project, ...tools) {
+  await built();
+  need("npm-packages", "chromium", ...tools);
+  run("playwright", ["test", "--project", project]);
+}
+
+const stages = {
+  rustfmt() {
+    need("rust", "rust-linters");
+    run("cargo", ["fmt", "--all", "--check"]);
+  },
+  clippy() {
+    need("rust", "wasm-target", "rust-linters");
+    const deny = ["--", "--deny", "warnings"];
+    run("cargo", ["clippy", "--locked", "--all-targets", ...deny]);
+    run("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--no-default-features", ...deny]);
+  },
+  async types() {
+    await built();
+    need("npm-packages");
+    run("tsc", []);
+  },
+  async eslint() {
+    await built();
+    need("npm-packages");
+    run("eslint", ["--max-warnings", "0", "."]);
+  },
+  workflow() {
+    need("actionlint");
+    run("actionlint", filesUnder(".github/workflows"));
+  },
+  rust() {
+    need("rust");
+    run("cargo", ["test", "--locked", "--quiet", "--no-fail-fast"]);
+  },
+  docs() {
+    need("rust");
+    const paths = ["README.md", "pkg/README.md", "docs", "examples"];
+    run("cargo", ["run", "--locked", "--quiet", "--bin", "cairn", "--", "test", ...paths]);
+  },
+  async node() {
+    await built();
+    need("npm-packages");
+    nodeTests("tests/node");
+  },
+  browser: () => playwright("browser"),
+  hosts: () => playwright("hosts", "mdbook", "python-hosts"),
+  package: () => playwright("package"),
+  async firefox() {
+    await built();
+    need("npm-packages", "firefox");
+    nodeTests("tests/firefox");
+  },
+};
+
+await main(async (names) => {
+  const results = [];
+  for (const [name, stage] of pickStages(stages, names)) {
+    say(`Stage: ${name}`);
+    const start = Date.now();
+    let passed = true;
+    try {
+      await stage();
+    } catch (error) {
+      console.error(error instanceof Failure ? error.message : error);
+      passed = false;
+    }
+    results.push({ name, passed, seconds: Math.round((Date.now() - start) / 1000) });
+  }
+
+  console.log();
+  for (const { name, passed, seconds } of results) {
+    console.log(`${passed ? "ok    " : "FAILED"}  ${name.padEnd(9)}${String(seconds).padStart(5)} s`);
+  }
+  const failed = results.filter(({ passed }) => !passed).map(({ name }) => name);
+  if (failed.length > 0) throw new Failure(`To run only what failed: npm test -- ${failed.join(" ")}`);
+});
