@@ -6,6 +6,6 @@ pub mod link;
 pub mod program;
 pub mod text;
 
-pub use link::{Link, LinkError};
+pub use link::{Breakpoint, Link, LinkError};
 pub use text::{NotText, decode as decode_text};
 pub mod syntax;

@@ -2,8 +2,10 @@
 //!
 //! A fragment is a version digit, the compressed content and a checksum. `docs/links.md` has the format.
 
+mod compression;
 mod content;
-mod deflate;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -96,7 +98,9 @@ impl Link {
         if content.len() > MAX_CONTENT_BYTES {
             return Err(LinkError::TooLarge);
         }
-        Ok(seal(VERSION, &deflate::compress(&content)))
+        // Coding into memory fails only for want of memory.
+        let compressed = compression::compress(&content).ok_or(LinkError::TooLarge)?;
+        Ok(seal(VERSION, &compressed))
     }
 
     /// Opens a URL or a bare fragment, whatever punctuation or percent-encoding a chat program has added.
@@ -105,7 +109,7 @@ impl Link {
         if fragment.len() > MAX_FRAGMENT_BYTES {
             return Err(LinkError::TooLarge);
         }
-        content::read(&deflate::decompress(&unseal(&fragment)?, MAX_CONTENT_BYTES)?)
+        content::read(&compression::decompress(&unseal(&fragment)?, MAX_CONTENT_BYTES)?)
     }
 }
 
