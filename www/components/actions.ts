@@ -1,0 +1,155 @@
+import { html, nothing, type TemplateResult } from "lit";
+import {
+  ArrowUpFromDot,
+  ChevronLeft,
+  ChevronRight,
+  Footprints,
+  Play,
+  RedoDot,
+  Rewind,
+  RotateCcw,
+  Square,
+  TextCursor,
+  type IconNode,
+} from "lucide";
+import type { Session } from "../engine/session.js";
+import type { Motion } from "../worker/protocol.js";
+import { icon } from "./icon.js";
+
+export interface Action {
+  name: string;
+  hint: string;
+  icon: IconNode;
+  /** As `aria-keyshortcuts` writes it; Control stands for Command too. */
+  keys: string;
+  enabled: (session: Session) => boolean;
+  perform: (session: Session) => void;
+}
+
+const assembles = (session: Session): boolean => !session.frame?.problem;
+const canAdvance = (session: Session): boolean => assembles(session) && !session.ended;
+const hasBegun = (session: Session): boolean => session.position > 0 || session.running;
+const moving = (motion: Motion) => (session: Session) => session.move(motion);
+
+export const actions = {
+  run: {
+    name: "Run",
+    hint: "Run to the end, or to a breakpoint",
+    icon: Play,
+    keys: "Control+Enter",
+    enabled: (session) => assembles(session) && !session.frame?.activity,
+    perform: (session) => session.run(),
+  },
+  stop: {
+    name: "Stop",
+    hint: "Pause where it is",
+    icon: Square,
+    keys: "Control+.",
+    enabled: (session) => session.running,
+    perform: (session) => session.stop(),
+  },
+  back: {
+    name: "Back",
+    hint: "Undo one instruction",
+    icon: ChevronLeft,
+    keys: "Alt+,",
+    enabled: hasBegun,
+    perform: (session) => session.back(),
+  },
+  step: {
+    name: "Step",
+    hint: "Do one instruction",
+    icon: ChevronRight,
+    keys: "Alt+.",
+    enabled: canAdvance,
+    perform: (session) => session.step(),
+  },
+  play: {
+    name: "Play",
+    hint: "Keep stepping, slowly enough to watch",
+    icon: Footprints,
+    keys: "Alt+Enter",
+    enabled: assembles,
+    perform: (session) => (session.playing ? session.stop() : session.play()),
+  },
+  reset: {
+    name: "Reset",
+    hint: "Go to the start",
+    icon: RotateCcw,
+    keys: "Control+Shift+Enter",
+    enabled: assembles,
+    perform: (session) => session.reset(),
+  },
+  stepOver: {
+    name: "Step over",
+    hint: "Do one instruction, and all of any call that it makes",
+    icon: RedoDot,
+    keys: "F10",
+    enabled: canAdvance,
+    perform: moving({ kind: "stepOver" }),
+  },
+  stepOut: {
+    name: "Step out",
+    hint: "Finish the running call",
+    icon: ArrowUpFromDot,
+    keys: "Shift+F11",
+    enabled: canAdvance,
+    perform: moving({ kind: "stepOut" }),
+  },
+  runToCursor: {
+    name: "Run to cursor",
+    hint: "Run until the line that the cursor is on",
+    icon: TextCursor,
+    keys: "Control+F10",
+    enabled: canAdvance,
+    perform: (session) => session.move({ kind: "runToLine", line: session.cursorLine }),
+  },
+  runBack: {
+    name: "Run backwards",
+    hint: "Rewind to the previous breakpoint or watch",
+    icon: Rewind,
+    keys: "Shift+F8",
+    enabled: hasBegun,
+    perform: moving({ kind: "runBack" }),
+  },
+} satisfies Record<string, Action>;
+
+/** Keys as this platform's keyboards label them. */
+export function keyLabel(keys: string): string {
+  const apple = /Mac|iPhone|iPad/.test(navigator.userAgent);
+  return apple ? keys.replace("Control", "⌘").replace("Alt", "⌥") : keys.replace("Control", "Ctrl");
+}
+
+function keysOf(event: KeyboardEvent): string {
+  // Option changes the character on a Mac, so these two go by position.
+  const key = (event.altKey ? { Period: ".", Comma: "," }[event.code] : undefined) ?? event.key;
+  const held = [(event.ctrlKey || event.metaKey) && "Control", event.altKey && "Alt", event.shiftKey && "Shift"];
+  return [...held.filter(Boolean), key].join("+");
+}
+
+/** Performs the action that a key stands for, if any. Listen in the capture phase, to come before the editor. */
+export function handleShortcut(event: KeyboardEvent, session: Session): void {
+  const keys = keysOf(event);
+  const action = Object.values<Action>(actions).find((each) => each.keys === keys);
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (action.enabled(session)) action.perform(session);
+}
+
+/** It is never `disabled`, which would throw away the keyboard's focus when a program ends. */
+export function actionButton(action: Action, session: Session, look = ""): TemplateResult {
+  return html`<button
+    part="button"
+    class=${look}
+    title="${action.hint} (${keyLabel(action.keys)})"
+    aria-keyshortcuts=${action.keys}
+    aria-disabled=${!action.enabled(session)}
+    aria-pressed=${action === actions.play ? session.playing : nothing}
+    @click=${() => {
+      if (action.enabled(session)) action.perform(session);
+    }}
+  >
+    ${icon(action.icon)}<span>${action.name}</span>
+  </button>`;
+}

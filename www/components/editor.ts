@@ -1,0 +1,167 @@
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  insertNewlineKeepIndent,
+} from "@codemirror/commands";
+import { indentUnit } from "@codemirror/language";
+import { lintKeymap } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, type ViewUpdate } from "@codemirror/view";
+import type { Profile } from "../../js/index.js";
+import type { PropertyValues } from "lit";
+import { annotations, bytesGutter } from "../editor/annotations.js";
+import { assistance } from "../editor/assist.js";
+import { heatGutter, moveBreakpoints, runGutters, runMarks, setRunMarks } from "../editor/run-marks.js";
+import { editorStyle } from "../editor/style.js";
+import { define, SessionElement } from "./session-element.js";
+import { base } from "./theme.js";
+
+/** The source, with the run drawn over it. It fires "cursor" when the cursor comes to another line. */
+export class Editor extends SessionElement {
+  static override properties = { readonly: { type: Boolean }, bytes: { type: Boolean }, heat: { attribute: false } };
+  declare readonly: boolean;
+  /** Shows each line's bytes beside it. */
+  declare bytes: boolean;
+  declare heat: Profile["lines"] | undefined;
+
+  static override styles = [base, editorStyle];
+
+  readonly #options = new Compartment();
+  #view: EditorView | undefined;
+  /** The session's source as this editor last knew it. */
+  #source: string | undefined;
+  /** Tab indents only once the editor has been clicked or typed in; before that it passes through. */
+  #touched = false;
+  /** Whether the line marked is that of step 0, which may stay while an edit is loaded. */
+  #atStart = true;
+  /** The place last scrolled to, so that the reader may scroll away from it. */
+  #revealed = "";
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#view?.destroy();
+    this.#view = this.#source = undefined;
+  }
+
+  /** Puts the cursor on a line, and brings it into view. */
+  goToLine(line: number): void {
+    const view = this.#view;
+    if (!view || line > view.state.doc.lines) return;
+    view.dispatch({ selection: { anchor: view.state.doc.line(line).from }, scrollIntoView: true });
+    view.focus();
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (!this.isConnected) return;
+    const root = this.renderRoot as ShadowRoot;
+    const view = (this.#view ??= new EditorView({ root, parent: root }));
+    const { source } = this.session.document;
+    if (source !== this.#source || changed.has("session")) {
+      this.#source = source;
+      this.session.cursorLine = 1;
+      view.setState(EditorState.create({ doc: source, extensions: this.#extensions() }));
+      view.scrollDOM.scrollTo(0, 0);
+    } else if (changed.size > 0) {
+      view.dispatch({ effects: this.#options.reconfigure(this.#optional()) });
+    }
+    this.#markRun(view);
+  }
+
+  #markRun(view: EditorView): void {
+    const { snapshot, frame, document, moved } = this.session;
+    const before = view.state.field(runMarks);
+    const loading = !snapshot && !frame?.problem && this.#atStart;
+    const line = loading ? before.line : (snapshot?.error?.line ?? snapshot?.next?.line ?? 0);
+    const failed = snapshot?.status === "error";
+    if (snapshot) this.#atStart = snapshot.status === "ready";
+    if (line !== before.line || failed !== before.failed || document.breakpoints !== before.breakpoints) {
+      view.dispatch({ effects: setRunMarks.of({ line, failed, breakpoints: document.breakpoints }) });
+    }
+    const resting = line > 0 && !frame?.activity;
+    const place = resting ? `${line} ${snapshot?.steps}` : "";
+    if (resting && place !== this.#revealed && (moved || !this.#atStart)) reveal(view, line);
+    this.#revealed = place;
+  }
+
+  #optional(): Extension {
+    return [
+      this.heat ? heatGutter(this.heat) : [],
+      this.bytes ? bytesGutter : [],
+      EditorState.readOnly.of(this.readonly),
+    ];
+  }
+
+  #extensions(): Extension {
+    const { session } = this;
+    const indenting = (command: typeof indentMore) => (view: EditorView) => this.#touched && command(view);
+    const toggleBreakpoint = (view: EditorView): boolean => {
+      const { breakpoints } = session.document;
+      session.toggleBreakpoint(session.cursorLine);
+      const verb = session.document.breakpoints.length > breakpoints.length ? "set" : "removed";
+      view.dispatch({ effects: EditorView.announce.of(`Breakpoint ${verb} on line ${session.cursorLine}`) });
+      return true;
+    };
+    return [
+      runGutters((line) => session.toggleBreakpoint(line)),
+      this.#options.of(this.#optional()),
+      annotations(session.engine),
+      assistance(session),
+      history(),
+      highlightSpecialChars(),
+      indentUnit.of("    "),
+      keymap.of([
+        { key: "Enter", run: insertNewlineKeepIndent },
+        { key: "Tab", run: indenting(indentMore), shift: indenting(indentLess) },
+        { key: "F9", run: toggleBreakpoint },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.domEventObservers({
+        pointerdown: () => (this.#touched = true),
+        blur: () => (this.#touched = false),
+      }),
+      EditorView.updateListener.of((update) => this.#changed(update)),
+    ];
+  }
+
+  #changed({ docChanged, state, startState, changes }: ViewUpdate): void {
+    const { session } = this;
+    const line = state.doc.lineAt(state.selection.main.head).number;
+    if (docChanged) {
+      this.#touched = true;
+      this.#source = state.doc.toString();
+      const breakpoints = moveBreakpoints(session.document.breakpoints, startState.doc, changes, state.doc);
+      session.edit({ source: this.#source, breakpoints });
+    }
+    if (line !== session.cursorLine) {
+      session.cursorLine = line;
+      this.dispatchEvent(new Event("cursor"));
+    }
+  }
+}
+
+/** Scrolls the editor alone: CodeMirror's own way would scroll the page around it too. */
+function reveal(view: EditorView, line: number): void {
+  view.requestMeasure({
+    key: reveal,
+    read() {
+      const { doc } = view.state;
+      const { top, height } = view.lineBlockAt(doc.line(Math.min(line, doc.lines)).from);
+      const { scrollTop, clientHeight } = view.scrollDOM;
+      const visible = top >= scrollTop && top + 3 * height <= scrollTop + clientHeight;
+      return visible ? undefined : top - clientHeight / 3;
+    },
+    write(scrollTop) {
+      if (scrollTop !== undefined) view.scrollDOM.scrollTop = scrollTop;
+    },
+  });
+}
+
+define("cairn-editor", Editor);

@@ -1,0 +1,34 @@
+import type { Page } from "../../js/index.js";
+import { html, nothing, type TemplateResult } from "lit";
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type IconNode } from "lucide";
+import { number } from "./format.js";
+import { icon } from "./icon.js";
+
+/** Moves a window of `size` items over a long list. `go` is told whether the new window is the last. */
+export function pager(
+  noun: string,
+  page: Page<unknown>,
+  size: number,
+  go: (start: number, last: boolean) => void,
+): TemplateResult | typeof nothing {
+  const { total, start, items } = page;
+  if (items.length === total) return nothing;
+  const lastStart = Math.max(0, total - size);
+  const button = (label: string, shape: IconNode, wanted: number): TemplateResult => {
+    const target = Math.max(0, Math.min(wanted, lastStart));
+    return html`<button
+      class="quiet small"
+      aria-label="${label} ${noun}"
+      title="${label} ${noun}"
+      aria-disabled=${target === start}
+      @click=${() => go(target, target === lastStart)}
+    >
+      ${icon(shape)}
+    </button>`;
+  };
+  return html`<span class="pager note">
+    ${button("First", ChevronFirst, 0)}${button("Earlier", ChevronLeft, start - size)}
+    <span>${number(Math.min(start + 1, total))}–${number(start + items.length)} of ${number(total)}</span>
+    ${button("Later", ChevronRight, start + size)}${button("Last", ChevronLast, lastStart)}
+  </span>`;
+}

@@ -1,0 +1,262 @@
+import type { Snapshot } from "../../js/index.js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { History } from "lucide";
+import { STACK_PAGE } from "../engine/session.js";
+import { count, number } from "./format.js";
+import { icon } from "./icon.js";
+import { pager } from "./pager.js";
+import { define, SessionElement } from "./session-element.js";
+import { matchStones, prepareMotion, type Stone } from "./stack-motion.js";
+import { base } from "./theme.js";
+import { typeColours } from "./value.js";
+
+const MOTION_MS = 260;
+/** Calls named at one boundary; a deep recursion can have thousands with nothing on their stacks. */
+const MOST_NAMES = 3;
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** The data stack, as a cairn: the bottom on the ground, the top on top. */
+export class Stack extends SessionElement {
+  static override styles = [
+    base,
+    typeColours,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        min-width: 0;
+        min-height: 0;
+      }
+      .bar {
+        flex-wrap: wrap;
+        gap: 0 0.5em;
+      }
+      .region {
+        display: flex;
+        flex: auto;
+        flex-direction: column;
+        min-height: 0;
+        padding: 6px 14px 12px;
+        overflow: hidden auto;
+      }
+      ol,
+      .ground {
+        position: relative;
+        width: 100%;
+        max-width: 440px;
+        margin: 0 auto;
+      }
+      ol {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 4px;
+        margin-top: auto;
+      }
+      .ground {
+        margin-top: 6px;
+        border-top: 2px solid var(--_line);
+      }
+      .ground.deeper {
+        border-top-style: dashed;
+        text-align: center;
+      }
+      .empty {
+        padding: 6px 0;
+        text-align: center;
+      }
+      .stone {
+        display: grid;
+        grid-template-columns: minmax(2.3em, auto) minmax(0, 1fr);
+        align-items: start;
+        gap: 6px;
+        --_row: var(--cairn-stone-height, 34px);
+        --_value-size: 1.07em;
+      }
+      .place {
+        color: var(--_muted);
+        font-size: 0.8em;
+        font-variant-numeric: tabular-nums;
+        line-height: calc(var(--_row) + 2px);
+        text-align: right;
+      }
+      .place::before {
+        content: attr(data-place);
+      }
+      .top .place {
+        color: var(--_ink);
+        font-weight: 650;
+      }
+      cairn-value,
+      .ghost {
+        padding: 0 4px 0 14px;
+        border: 1px solid color-mix(in srgb, var(--_type) 28%, var(--_line));
+        border-radius: calc(var(--_radius) * 1.3);
+        background: color-mix(in srgb, var(--_type) 7%, var(--_surface));
+      }
+      .operand cairn-value {
+        border-color: var(--_mark);
+        box-shadow: 0 0 0 1px var(--_mark);
+      }
+      .operand {
+        --_mark: var(--_current-edge);
+        --_mark-fill: var(--_current);
+      }
+      .failed .operand {
+        --_mark: var(--_error);
+        --_mark-fill: var(--_error-fill);
+      }
+      .tag {
+        flex: none;
+        padding: 1px 7px;
+        border-radius: 1em;
+        background: var(--_mark-fill);
+        color: var(--_mark);
+        font-size: 0.76em;
+        font-weight: 600;
+      }
+      .origin {
+        flex: none;
+        margin-left: -4px;
+        color: var(--_muted);
+      }
+      .ghost {
+        position: absolute;
+        right: 0;
+        left: 2.3em;
+        overflow: hidden;
+        color: var(--_type);
+        font: 500 1.07em / var(--cairn-stone-height, 34px) var(--_mono);
+        white-space: pre;
+        pointer-events: none;
+      }
+      .ghost::before {
+        content: attr(data-text);
+      }
+      .boundary {
+        display: flex;
+        align-items: center;
+        gap: 8px;
+        color: var(--_muted);
+        font-size: 0.82em;
+      }
+      .boundary span {
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+      .boundary::before,
+      .boundary::after {
+        content: "";
+        flex: 1 0 12px;
+        border-top: 1px dashed var(--_muted);
+      }
+    `,
+  ];
+
+  #stones: Stone[] = [];
+  #drawn: Snapshot | undefined;
+  #finishMotion: (() => void) | undefined;
+
+  protected override willUpdate(): void {
+    const { snapshot, frame, playing, speed } = this.session;
+    if (snapshot === this.#drawn) return;
+    const oneStep = snapshot && this.#drawn && Math.abs(snapshot.steps - this.#drawn.steps) === 1;
+    const list = this.renderRoot.querySelector("ol");
+    const items = snapshot?.stack ?? { total: 0, start: 0, items: [] };
+    if (oneStep && !frame?.activity) {
+      this.#stones = matchStones(this.#stones, items);
+      const duration = playing ? Math.min(MOTION_MS, 700 / speed) : MOTION_MS;
+      if (list && !reducedMotion.matches) this.#finishMotion = prepareMotion(list, duration);
+    } else {
+      // Rows are reused, which keeps a fast run cheap and an open container open.
+      const old = this.#stones;
+      this.#stones = matchStones([], items).map((stone, i) => ({ ...stone, key: old[i]?.key ?? stone.key }));
+    }
+    this.#drawn = snapshot;
+    // The window has been left above the top.
+    if (items.total > 0 && items.items.length === 0) this.session.look({ stackStart: undefined });
+  }
+
+  protected override updated(): void {
+    this.#finishMotion?.();
+    this.#finishMotion = undefined;
+  }
+
+  protected override render(): TemplateResult {
+    const { session } = this;
+    const { snapshot } = session;
+    const { total = 0, start = 0 } = snapshot?.stack ?? {};
+    const pages =
+      snapshot &&
+      pager("values", snapshot.stack, STACK_PAGE, (stackStart, last) => {
+        session.look({ stackStart: last ? undefined : stackStart });
+      });
+    return html`<div class="bar" part="heading">
+        <span class="title" aria-hidden="true">Stack</span>
+        ${total > STACK_PAGE ? pages : html`<span class="note">${total > 0 ? count(total, "value") : ""}</span>`}
+      </div>
+      <div class="region" part="stack" role="region" aria-label="Stack" tabindex="0">
+        <ol class=${snapshot?.status === "error" ? "failed" : ""}>
+          ${
+            snapshot
+              ? repeat(
+                  this.#rows(snapshot),
+                  ([key]) => key,
+                  ([, row]) => row,
+                )
+              : nothing
+          }
+        </ol>
+        ${total === 0 ? html`<p class="empty note">Empty</p>` : nothing}
+        <div class="ground note ${start > 0 ? "deeper" : ""}">${start > 0 ? `${number(start)} more below` : ""}</div>
+      </div>`;
+  }
+
+  /** Top first, each with its key. */
+  #rows(snapshot: Snapshot): [number | string, TemplateResult][] {
+    const calls = new Map<number, string[]>();
+    for (const { index, name } of snapshot.boundaries) {
+      if (!calls.get(index)?.push(name)) calls.set(index, [name]);
+    }
+    const boundary = (index: number): [string, TemplateResult][] => {
+      const names = calls.get(index);
+      return names ? [[`call ${index}`, boundaryRow(names)]] : [];
+    };
+    const rows = this.#stones.flatMap((stone): [number | string, TemplateResult][] => [
+      ...boundary(stone.index),
+      [stone.key, this.#stone(stone, snapshot)],
+    ]);
+    return [...rows, ...boundary(snapshot.stack.start + this.#stones.length)].reverse();
+  }
+
+  #stone({ index, value }: Stone, { stack, next }: Snapshot): TemplateResult {
+    const { session } = this;
+    const top = index === stack.total - 1;
+    const operand = !session.frame?.activity && index >= stack.total - (next?.operands ?? 0);
+    return html`<li class="stone ${value.type} ${top ? "top" : ""} ${operand ? "operand" : ""}" data-text=${value.text}>
+      <span class="place" data-place=${top ? "top" : number(index)}></span>
+      <cairn-value part="stone" exportparts="value, type" .session=${session} .value=${value}>
+        ${operand ? html`<span class="tag" title="${next?.name ?? ""} takes this">operand</span>` : nothing}
+        <button
+          class="quiet small origin"
+          aria-label="Where did this come from?"
+          title="Where did this come from?"
+          @click=${() => session.move({ kind: "origin", index })}
+        >
+          ${icon(History)}
+        </button>
+      </cairn-value>
+    </li>`;
+  }
+}
+
+function boundaryRow(names: string[]): TemplateResult {
+  const shown = names.slice(-MOST_NAMES).join(" > ");
+  return html`<li class="boundary" part="boundary" title="This call cannot reach the values below">
+    <span>call ${names.length > MOST_NAMES ? "… > " : ""}<code>${shown}</code></span>
+  </li>`;
+}
+
+define("cairn-stack", Stack);

@@ -1,0 +1,158 @@
+import type { Progress, RunError, Snapshot } from "../../js/index.js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import type { Session } from "../engine/session.js";
+import type { Frame } from "../worker/protocol.js";
+import { count, number, prose } from "./format.js";
+import { define, SessionElement } from "./session-element.js";
+import { base } from "./theme.js";
+
+const SPOKEN_VALUES = 3;
+
+/** Where the run stands, what comes next, and what went wrong. It also tells screen readers of each move. */
+export class Status extends SessionElement {
+  static override styles = [
+    base,
+    css`
+      :host {
+        position: relative;
+        display: block;
+        min-width: 0;
+      }
+      .box {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        align-content: start;
+        gap: 2px;
+        min-height: inherit;
+        padding: 9px 14px;
+        overflow-wrap: anywhere;
+      }
+      .box.failed,
+      .notice {
+        background: var(--_error-fill);
+      }
+      .notice {
+        padding: 9px 14px;
+      }
+      .state {
+        font-weight: 600;
+        font-variant-numeric: tabular-nums;
+      }
+      .failed .state {
+        color: var(--_error);
+      }
+      .name {
+        padding: 1px 6px;
+        border-radius: 5px;
+        background: var(--_current);
+        color: var(--_ink);
+        font-weight: 600;
+      }
+      .effect {
+        margin: 0 0.5em 0 0.25em;
+        color: var(--_ink);
+      }
+      .calls {
+        max-height: 6em;
+        overflow: auto;
+      }
+      progress {
+        width: 100%;
+        accent-color: var(--_accent);
+      }
+    `,
+  ];
+
+  #spoken = "";
+  #outputLines = 0;
+  #heard: Snapshot | undefined;
+
+  protected override willUpdate(): void {
+    const { session } = this;
+    const { snapshot } = session;
+    if (session.running) this.#spoken = session.playing ? "Playing." : "Running.";
+    else if (!session.moved) this.#spoken = "";
+    else if (snapshot && (snapshot.steps !== this.#heard?.steps || snapshot.status !== this.#heard.status)) {
+      this.#spoken = speak(session, snapshot, snapshot.output.total > this.#outputLines);
+    }
+    this.#heard = session.running ? undefined : snapshot;
+    if (!session.running) this.#outputLines = snapshot?.output.total ?? 0;
+  }
+
+  protected override render(): TemplateResult {
+    const { session } = this;
+    const { frame, notice } = session;
+    const failed = frame?.problem ?? frame?.snapshot?.error;
+    return html`<div role="alert">${notice ? html`<p class="notice" part="notice">${notice}</p>` : nothing}</div>
+      <div class="box ${failed ? "failed" : ""}" part="status">
+        <p class="state">${headline(session)}</p>
+        ${frame ? detail(frame) : nothing}
+      </div>
+      <p class="unseen" role="status">${this.#spoken}</p>`;
+  }
+}
+
+function headline({ frame, playing, notice }: Session): string {
+  if (!frame) return notice ? "Not running" : "Loading…";
+  const { problem, snapshot, activity, arrival } = frame;
+  if (problem) return `Line ${problem.line} does not assemble`;
+  const at = `step ${number(snapshot?.steps ?? 0)}`;
+  if (activity?.kind === "profile") return "Counting…";
+  if (activity) return `${activity.fraction === undefined ? "Running" : "Seeking"}… ${at}`;
+  if (playing) return `Playing · ${at}`;
+  if (!snapshot || snapshot.status === "ready") return "Ready";
+  if (snapshot.error) return `Error (${snapshot.error.kind}) on line ${snapshot.error.line} · ${at}`;
+  if (snapshot.status === "finished") return `Finished in ${count(snapshot.steps, "step")}`;
+  return `${pauseReason(arrival)} · ${at}`;
+}
+
+function pauseReason(arrival: Progress | undefined): string {
+  if (arrival?.watch) {
+    const { name, before = "unset", after = "unset" } = arrival.watch;
+    return `${name} changed from ${before} to ${after}`;
+  }
+  return arrival?.reason === "breakpoint" ? "Paused at a breakpoint" : "Paused";
+}
+
+function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof nothing {
+  if (problem) return html`<p>${problem.message}</p>`;
+  if (activity?.fraction !== undefined)
+    return html`<progress aria-label="Progress" .value=${activity.fraction}></progress>`;
+  if (activity) return nothing;
+  if (snapshot?.error) return errorDetail(snapshot.error);
+  if (!snapshot?.next) return nothing;
+  const { name, effect, doc } = snapshot.next;
+  return html`<p class="note">
+    Next <code class="name">${name}</code> <code class="effect">${effect}</code> ${prose(doc)}
+  </p>`;
+}
+
+function errorDetail({ kind, message, calls }: RunError): TemplateResult {
+  const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, line ${line}</li>`);
+  return html`<p>${message}</p>
+    ${
+      calls.length > 1
+        ? html`<ol class="calls note" tabindex="0" aria-label="Calls that led here">
+            ${trail}
+          </ol>`
+        : nothing
+    }
+    ${kind === "limit" ? html`<slot name="limit"></slot>` : nothing}`;
+}
+
+function speak(session: Session, { stack, next, error, output }: Snapshot, printed: boolean): string {
+  const top = stack.items.slice(-SPOKEN_VALUES).reverse();
+  const atTop = stack.start + stack.items.length === stack.total;
+  const values = atTop && top.length > 0 ? `, from the top: ${top.map(({ text }) => text).join(", ")}` : "";
+  return [
+    headline(session),
+    error?.message,
+    printed && `Printed ${output.items.at(-1) ?? ""}`,
+    `${count(stack.total, "value")} on the stack${values}`,
+    next && !error && `Next, line ${next.line}: ${next.name}`,
+  ]
+    .filter(Boolean)
+    .join(". ");
+}
+
+define("cairn-status", Status);

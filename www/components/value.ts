@@ -1,0 +1,167 @@
+import type { Entry, Path, ValueView } from "../../js/index.js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { ChevronRight } from "lucide";
+import type { Session } from "../engine/session.js";
+import { number } from "./format.js";
+import { icon } from "./icon.js";
+import { pager } from "./pager.js";
+import { define, SessionElement, View } from "./session-element.js";
+import { base } from "./theme.js";
+
+const ENTRY_PAGE = 50;
+
+/** Sets `--_type` to the colour of the type that an element's class names. */
+export const typeColours = css`
+  .int,
+  .float {
+    --_type: var(--_number);
+  }
+  .string {
+    --_type: var(--_string);
+  }
+  .null {
+    --_type: var(--_muted);
+  }
+  .array,
+  .set,
+  .dict {
+    --_type: var(--_name);
+  }
+  .class {
+    --_type: var(--_builtin);
+  }
+  .function {
+    --_type: var(--_keyword);
+  }
+`;
+
+/** "int", "array of int · 3". */
+export function typeLabel({ type, elementType, length }: Pick<ValueView, "type" | "elementType" | "length">): string {
+  const kind = elementType ? `${type} of ${elementType}` : type;
+  return length === undefined ? kind : `${kind} · ${number(length)}`;
+}
+
+export function entryRows(session: Session, entries: Entry[]): TemplateResult[] {
+  return entries.map(
+    ({ name, value }) => html`<cairn-value .session=${session} .name=${name} .value=${value}></cairn-value>`,
+  );
+}
+
+/** A value with its type. A container opens, and only then are its entries fetched. */
+export class ValueRow extends SessionElement {
+  static override properties = { name: {}, value: { attribute: false }, open: { state: true } };
+  declare name: string | undefined;
+  declare value: ValueView;
+  declare open: boolean | undefined;
+
+  static override styles = [
+    base,
+    typeColours,
+    css`
+      :host {
+        display: block;
+        min-width: 0;
+      }
+      .line {
+        display: flex;
+        align-items: center;
+        gap: 0.5em;
+        min-height: var(--_row, 26px);
+      }
+      .name {
+        flex: none;
+        max-width: 40%;
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: pre;
+      }
+      .text {
+        flex: 1;
+        min-width: 3em;
+        overflow: hidden;
+        color: var(--_type);
+        font-size: var(--_value-size, 0.93em);
+        font-weight: 500;
+        text-overflow: ellipsis;
+        white-space: pre;
+        unicode-bidi: isolate;
+      }
+      .type {
+        overflow: hidden;
+        color: var(--_muted);
+        font-size: 0.8em;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+      button.small {
+        flex: none;
+        min-width: 24px;
+        min-height: 24px;
+        margin: 0 -6px;
+        padding: 0;
+      }
+      button[aria-expanded="true"] svg {
+        rotate: 90deg;
+      }
+      cairn-entries {
+        --_row: 26px;
+        --_value-size: 0.93em;
+        margin: 0 0 6px 5px;
+        padding-left: 12px;
+        border-left: 1px solid var(--_line);
+      }
+    `,
+  ];
+
+  protected override render(): TemplateResult {
+    const { name, value, open } = this;
+    return html`<div class="line ${value.type}">
+        ${name ? html`<code class="name" title=${name}>${name}</code>` : nothing}
+        ${
+          value.path
+            ? html`<button
+                class="quiet small"
+                aria-label="Contents of ${name ? name : value.type}"
+                aria-expanded=${open === true}
+                @click=${() => (this.open = !open)}
+              >
+                ${icon(ChevronRight)}
+              </button>`
+            : nothing
+        }
+        <code class="text" part="value" title=${value.text}>${value.text}</code>
+        <span class="type" part="type">${typeLabel(value)}</span>
+        <slot></slot>
+      </div>
+      ${open && value.path ? html`<cairn-entries .session=${this.session} .path=${value.path}></cairn-entries>` : nothing}`;
+  }
+}
+
+/** A container's entries, a page at a time. */
+export class Entries extends SessionElement {
+  static override properties = { path: { attribute: false }, start: { state: true } };
+  declare path: Path;
+  declare start: number | undefined;
+
+  static override styles = [
+    base,
+    css`
+      :host {
+        display: block;
+      }
+    `,
+  ];
+
+  readonly #children = new View(this, "children");
+
+  protected override render(): TemplateResult | typeof nothing {
+    const page = this.#children.ask(this.path, this.start ?? 0, ENTRY_PAGE);
+    if (!page) return nothing;
+    if (page.total === 0) return html`<p class="note">None</p>`;
+    return html`${pager("entries", page, ENTRY_PAGE, (start) => (this.start = start))}
+    ${entryRows(this.session, page.items)}`;
+  }
+}
+
+define("cairn-value", ValueRow);
+define("cairn-entries", Entries);

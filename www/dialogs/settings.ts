@@ -1,0 +1,137 @@
+import type { Limits } from "../../js/index.js";
+import { css, html, type TemplateResult } from "lit";
+import { actions, keyLabel } from "../components/actions.js";
+import { number } from "../components/format.js";
+import { define } from "../components/session-element.js";
+import { prefer, preferred } from "../page/preferences.js";
+import { Dialog } from "./dialog.js";
+
+/** The maxima are what fits beside everything else in WebAssembly's 4 GiB. */
+const LIMITS: { key: keyof Limits; label: string; unit: number; most: number }[] = [
+  { key: "heapBytes", label: "Heap, in MiB", unit: 2 ** 20, most: 2048 },
+  { key: "stackValues", label: "Stack values", unit: 1, most: 64_000_000 },
+  { key: "callEntries", label: "Call stack entries", unit: 1, most: 16_000_000 },
+  { key: "steps", label: "Steps", unit: 1, most: Number.MAX_SAFE_INTEGER },
+];
+
+const EDITOR_KEYS = [
+  { name: "Toggle breakpoint", keys: "F9" },
+  { name: "Complete", keys: "Tab" },
+  { name: "Describe", keys: "Control+I" },
+  { name: "Go to definition", keys: "Control+B" },
+  { name: "Toggle comment", keys: "Control+/" },
+  { name: "Find", keys: "Control+F" },
+  { name: "Next problem", keys: "F8" },
+  { name: "Leave the editor", keys: "Esc, Tab" },
+];
+
+export class SettingsDialog extends Dialog {
+  static override properties = { defaults: { state: true } };
+  declare defaults: Limits | undefined;
+
+  static override styles = [
+    Dialog.styles,
+    css`
+      :host {
+        --_width: 600px;
+      }
+      .columns {
+        display: grid;
+        grid-template-columns: repeat(auto-fill, minmax(250px, 1fr));
+        gap: 5px 28px;
+      }
+      .columns > * {
+        display: flex;
+        align-items: center;
+        justify-content: space-between;
+        gap: 8px;
+      }
+      input[type="number"] {
+        width: 8.5em;
+      }
+      [role="radiogroup"] {
+        gap: 18px;
+      }
+      input[type="radio"] {
+        margin: 0;
+      }
+      kbd {
+        padding: 1px 6px;
+        border-radius: 5px;
+        background: var(--_raised);
+        font-size: 0.85em;
+      }
+    `,
+  ];
+
+  protected override readonly heading = "Settings";
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    void this.attempt(async () => void (this.defaults = await this.workspace.session.engine.call("defaultLimits")));
+  }
+
+  protected override content(): TemplateResult {
+    const themeChoice = (name: string, theme?: string): TemplateResult =>
+      html`<label class="row">
+        <input
+          type="radio"
+          name="theme"
+          ?checked=${preferred().theme === theme}
+          @change=${() => prefer({ theme })}
+        />${name}
+      </label>`;
+    return html`<section>
+        <h3 id="theme">Theme</h3>
+        <div class="row" role="radiogroup" aria-labelledby="theme">
+          ${themeChoice("System")}${themeChoice("Light", "light")}${themeChoice("Dark", "dark")}
+        </div>
+      </section>
+      <form @submit=${this.#applyLimits}>
+        <h3>Limits</h3>
+        <p class="note">Leave a box empty for the default. These are yours alone: a link cannot change them.</p>
+        <div class="columns">${LIMITS.map((limit) => this.#limitField(limit))}</div>
+        <div class="row"><button>Apply limits</button></div>
+      </form>
+      <section>
+        <h3>Keys</h3>
+        <dl class="columns">
+          ${[...Object.values(actions), ...EDITOR_KEYS].map(
+            ({ name, keys }) =>
+              html`<div>
+                <dt>${name}</dt>
+                <dd><kbd>${keyLabel(keys)}</kbd></dd>
+              </div>`,
+          )}
+        </dl>
+      </section>`;
+  }
+
+  #limitField({ key, label, unit, most }: (typeof LIMITS)[number]): TemplateResult {
+    const chosen = this.workspace.session.limits[key];
+    const standard = this.defaults?.[key];
+    return html`<label>
+      ${label}
+      <input
+        type="number"
+        name=${key}
+        min="1"
+        max=${most}
+        value=${chosen === undefined ? "" : chosen / unit}
+        placeholder=${standard === undefined ? "none" : number(standard / unit)}
+      />
+    </label>`;
+  }
+
+  readonly #applyLimits = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const fields = new FormData(event.target as HTMLFormElement);
+    const limits: Limits = {};
+    for (const { key, unit } of LIMITS) if (fields.get(key)) limits[key] = Number(fields.get(key)) * unit;
+    prefer({ limits });
+    this.workspace.session.setLimits(limits);
+    this.close();
+  };
+}
+
+define("cairn-settings-dialog", SettingsDialog);

@@ -1,0 +1,120 @@
+import { css, html, nothing, type TemplateResult } from "lit";
+import { Check, Copy, Download } from "lucide";
+import { number } from "../components/format.js";
+import { icon } from "../components/icon.js";
+import { define } from "../components/session-element.js";
+import { download } from "../page/download.js";
+import { playgroundAddress, snippets, type Shared, type Snippet } from "../page/snippets.js";
+import { Dialog } from "./dialog.js";
+
+const LONG_LINK = 2000;
+
+/** Copies the link as it opens, and offers the other ways to pass a program on. */
+export class ShareDialog extends Dialog {
+  static override properties = { shared: { state: true }, snippet: { state: true }, copied: { state: true } };
+  declare shared: Shared | undefined;
+  declare snippet: Snippet;
+  /** Whether the last copy worked. */
+  declare copied: boolean | undefined;
+
+  static override styles = [
+    Dialog.styles,
+    css`
+      button[aria-pressed="true"] {
+        border-color: var(--_accent);
+        color: var(--_accent);
+        font-weight: 650;
+      }
+      textarea {
+        background: var(--_raised);
+        word-break: break-all;
+      }
+      [role="status"] {
+        display: flex;
+        align-items: center;
+        gap: 4px;
+        margin-left: 6px;
+      }
+      .long {
+        justify-items: start;
+        padding: 10px 12px;
+        border-radius: var(--_radius);
+        background: var(--_current);
+      }
+    `,
+  ];
+
+  protected override readonly heading = "Share";
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const { session } = this.workspace;
+    const { source, input, breakpoints, watches } = session.document;
+    const stateful = session.position > 0 || input !== undefined || breakpoints.length + watches.length > 0;
+    const made = session.link().then((fragment) => ({ base: playgroundAddress(), fragment, source, stateful }));
+    this.snippet = snippets[0];
+    void this.attempt(async () => void (this.shared = await made));
+    void this.#copy(made.then(this.snippet.write));
+  }
+
+  protected override content(): TemplateResult {
+    const { shared, snippet, copied } = this;
+    if (!shared)
+      return this.problem ? this.#offerFile("A file can hold it.") : html`<p class="note">Making the link…</p>`;
+    const text = snippet.write(shared);
+    const { length } = snippets[0].write(shared);
+    const choose = (chosen: Snippet): void => {
+      this.snippet = chosen;
+      this.copied = undefined;
+    };
+    return html`<section>
+        <div class="row" role="group" aria-label="Form">
+          ${snippets.map(
+            (each) => html`<button aria-pressed=${each === snippet} @click=${() => choose(each)}>${each.name}</button>`,
+          )}
+        </div>
+        <p class="note">${snippet.about}</p>
+        <textarea
+          readonly
+          rows="7"
+          aria-label=${snippet.name}
+          .value=${text}
+          @focus=${(event: Event) => (event.target as HTMLTextAreaElement).select()}
+        ></textarea>
+        <div class="row">
+          <button class="primary" @click=${() => this.#copy(Promise.resolve(text))}>${icon(Copy)}Copy</button>
+          <p role="status">
+            ${copied ? html`${icon(Check)}${snippet.name} copied` : nothing}
+            ${copied === false ? "The browser refused. Select the text and copy it." : nothing}
+          </p>
+        </div>
+      </section>
+      ${
+        length > LONG_LINK
+          ? this.#offerFile(
+              `The link is ${number(length)} characters long, and chat programs may cut it. A file is safer.`,
+            )
+          : nothing
+      }`;
+  }
+
+  #offerFile(reason: string): TemplateResult {
+    const { session } = this.workspace;
+    return html`<section class="long">
+      <p>${reason}</p>
+      <button @click=${() => download(session, "cairn", session.document.source)}>
+        ${icon(Download)}Download the file
+      </button>
+    </section>`;
+  }
+
+  /** Safari allows a write only during the click, so the clipboard is handed the promise of the text. */
+  async #copy(text: Promise<string>): Promise<void> {
+    const blob = text.then((ready) => new Blob([ready], { type: "text/plain" }));
+    const write = async (): Promise<void> => navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    const outcomes = await Promise.allSettled([blob, write()]);
+    this.copied = outcomes.every(({ status }) => status === "fulfilled");
+  }
+}
+
+define("cairn-share-dialog", ShareDialog);

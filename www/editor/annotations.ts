@@ -1,0 +1,111 @@
+import { setDiagnostics } from "@codemirror/lint";
+import { RangeSet, StateEffect, StateField, type Extension, type Text } from "@codemirror/state";
+import { Decoration, EditorView, gutter, ViewPlugin, type DecorationSet, type ViewUpdate } from "@codemirror/view";
+import { count } from "../components/format.js";
+import type { Engine } from "../engine/engine.js";
+import type { Annotations, Extent } from "../worker/annotate.js";
+import { Marker } from "./marker.js";
+
+/** Lines annotated beyond the screen, so that scrolling seldom shows plain text. */
+const MARGIN = 150;
+
+interface Drawn {
+  decorations: DecorationSet;
+  depths: RangeSet<Marker>;
+  bytes: RangeSet<Marker>;
+}
+
+const setDrawn = StateEffect.define<Drawn>();
+
+/** What the worker last said, moved along with edits until it answers again. */
+const drawn = StateField.define<Drawn>({
+  create: () => ({ decorations: Decoration.none, depths: RangeSet.empty, bytes: RangeSet.empty }),
+  update(value, { effects, changes, docChanged }) {
+    for (const effect of effects) if (effect.is(setDrawn)) return effect.value;
+    if (!docChanged) return value;
+    const { decorations, depths, bytes } = value;
+    return { decorations: decorations.map(changes), depths: depths.map(changes), bytes: bytes.map(changes) };
+  },
+  provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
+});
+
+export const bytesGutter = gutter({ class: "cm-bytes", markers: (view) => view.state.field(drawn).bytes });
+
+const depthGutter = gutter({ class: "cm-depths", side: "after", markers: (view) => view.state.field(drawn).depths });
+
+/** Highlighting, diagnostics, depth hints and bytes, all from the worker. */
+export function annotations(engine: Engine): Extension {
+  return [drawn, depthGutter, ViewPlugin.define((view) => new Annotator(view, engine))];
+}
+
+class Annotator {
+  readonly #view: EditorView;
+  readonly #engine: Engine;
+  #known: { doc: Text; extent: Extent; withBytes: boolean } | undefined;
+  #asking = false;
+  #destroyed = false;
+
+  constructor(view: EditorView, engine: Engine) {
+    this.#view = view;
+    this.#engine = engine;
+    queueMicrotask(() => void this.#ask());
+  }
+
+  update({ docChanged, viewportChanged, transactions }: ViewUpdate): void {
+    if (docChanged || viewportChanged || transactions.length > 0) queueMicrotask(() => void this.#ask());
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+  }
+
+  async #ask(): Promise<void> {
+    const { state, viewport, dom } = this.#view;
+    const { doc } = state;
+    const known = this.#known;
+    const withBytes = dom.querySelector(".cm-bytes") !== null;
+    const covered = known?.doc === doc && known.extent.from <= viewport.from && known.extent.to >= viewport.to;
+    if (this.#asking || this.#destroyed || (covered && known.withBytes === withBytes)) return;
+    const first = doc.line(Math.max(1, doc.lineAt(viewport.from).number - MARGIN));
+    const last = doc.line(Math.min(doc.lines, doc.lineAt(viewport.to).number + MARGIN));
+    const extent = { from: first.from, to: last.to, firstLine: first.number, lastLine: last.number };
+    this.#asking = true;
+    // The session tells of a lost engine; the text stays as it is drawn, and the next change asks again.
+    const answer = await this.#engine.call("annotate", doc.toString(), extent, withBytes).catch(() => undefined);
+    this.#asking = false;
+    if (!answer || this.#destroyed) return;
+    if (this.#view.state.doc !== doc) return this.#ask();
+    this.#known = { doc, extent, withBytes };
+    const diagnostics = known?.doc === doc ? {} : setDiagnostics(this.#view.state, answer.diagnostics);
+    this.#view.dispatch(diagnostics, { effects: setDrawn.of(draw(doc, answer)) });
+  }
+}
+
+function draw(doc: Text, { tokens, depths, effects, bytes }: Annotations): Drawn {
+  const start = (line: number): number => doc.line(line).from;
+  const colours = tokens
+    .filter(({ from, to }) => to > from)
+    .map(({ from, to, kind }) => Decoration.mark({ class: `token-${kind}`, inclusiveEnd: true }).range(from, to));
+  const signatures = effects.map(({ line, takes, leaves }) =>
+    Decoration.line({ attributes: { "data-effect": `takes ${takes}, leaves ${leaves}` } }).range(start(line)),
+  );
+  return {
+    decorations: Decoration.set([...colours, ...signatures], true),
+    depths: RangeSet.of(
+      depths.map((hint) => depthMarker(hint).range(start(hint.line))),
+      true,
+    ),
+    bytes: RangeSet.of(
+      bytes.map(({ line, hex }) => new Marker({ className: "hex", text: hex, title: hex }).range(start(line))),
+      true,
+    ),
+  };
+}
+
+function depthMarker({ depth, relative }: Annotations["depths"][number]): Marker {
+  const title = relative
+    ? `After this line: ${count(Math.abs(depth), "value")} ${depth < 0 ? "fewer" : "more"} than the function began with`
+    : `After this line: ${count(depth, "value")} on the stack`;
+  const text = relative && depth >= 0 ? `+${depth}` : String(depth);
+  return new Marker({ className: "depth", text, title, amount: Math.max(0, depth) });
+}

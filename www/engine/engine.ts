@@ -1,0 +1,119 @@
+import wasmUrl from "#wasm/cairn_vm_bg.wasm?url";
+import { wrap, type Remote } from "comlink";
+import { messageOf } from "../components/format.js";
+import type { Serve, Services } from "../worker/worker.js";
+import workerUrl from "../worker/worker.js?worker&url";
+
+/** Seconds without any answer after which the worker is taken for dead. One honest step can take several. */
+const PATIENCE = 30;
+
+const ADVICE = "Check the connection, and that this site's Content-Security-Policy allows it.";
+const NO_WORKER = `Cairn cannot run here: its worker did not load. ${ADVICE}`;
+
+/** A worker must be of the page's origin, so one from elsewhere is imported by a blob. */
+function startWorker(): Worker {
+  const url = new URL(workerUrl, import.meta.url);
+  if (url.origin === location.origin) return new Worker(url, { type: "module" });
+  // An import that fails after the blob has loaded would otherwise fail silently.
+  const loader = new Blob([`import(${JSON.stringify(url.href)}).catch(reportError)`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(loader), { type: "module" });
+}
+
+/** The worker is gone, or never started. The next call starts a new one. */
+export class EngineLost extends Error {
+  /** Whether it had been working, so that a new one is likely to. */
+  readonly started: boolean;
+
+  constructor(message: string, started: boolean) {
+    super(message);
+    this.started = started;
+  }
+}
+
+interface Connection {
+  worker: Worker;
+  started: boolean;
+  remote: Promise<Remote<Serve>>;
+  /** How to fail each call that has not been answered. */
+  calls: Set<(error: EngineLost) => void>;
+}
+
+/** The one worker of a page, which all of its sessions and editors share. */
+export class Engine {
+  readonly #listeners = new Set<(error: EngineLost) => void>();
+  #connection: Connection | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
+  #silence = 0;
+
+  /** Calls a service in the worker. Rejects with `EngineLost` if the worker goes before it answers. */
+  async call<Name extends keyof Services>(
+    name: Name,
+    ...args: Parameters<Services[Name]>
+  ): Promise<Awaited<ReturnType<Services[Name]>>> {
+    const { remote, calls } = (this.#connection ??= this.#connect());
+    const answer = await new Promise((resolve, reject) => {
+      calls.add(reject);
+      void remote
+        .then((serve) => serve(name, args))
+        .then(resolve, reject)
+        .finally(() => {
+          calls.delete(reject);
+          this.#silence = 0;
+        });
+    });
+    return answer as Awaited<ReturnType<Services[Name]>>;
+  }
+
+  /** Returns the way to stop listening. */
+  onLost(listener: (error: EngineLost) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Ends the worker, whatever it is doing. */
+  replace(reason: string): void {
+    const connection = this.#connection;
+    if (!connection) return;
+    this.#connection = undefined;
+    clearInterval(this.#watchdog);
+    connection.worker.terminate();
+    const error = new EngineLost(reason, connection.started);
+    for (const fail of connection.calls) fail(error);
+    for (const listener of [...this.#listeners]) listener(error);
+  }
+
+  #connect(): Connection {
+    let worker: Worker;
+    try {
+      worker = startWorker();
+    } catch {
+      throw new EngineLost(NO_WORKER, false);
+    }
+    const remote = new Promise<Remote<Serve>>((resolve) => {
+      const serve = wrap<Serve>(worker);
+      const start = async (): Promise<void> => {
+        try {
+          await serve("init", [new URL(wasmUrl, import.meta.url).href]);
+          connection.started = true;
+          resolve(serve);
+        } catch (error) {
+          this.replace(`Cairn cannot run here: its WebAssembly did not load (${messageOf(error)}). ${ADVICE}`);
+        }
+      };
+      worker.addEventListener("message", () => void start(), { once: true });
+    });
+    const connection: Connection = { worker, remote, started: false, calls: new Set() };
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      if (this.#connection !== connection) return;
+      this.replace(connection.started ? "The machine crashed, or ran out of memory." : NO_WORKER);
+    });
+    // Ticks are counted, not the clock, so that a sleeping laptop is not taken for a silent worker.
+    this.#silence = 0;
+    this.#watchdog = setInterval(() => {
+      this.#silence = connection.started && connection.calls.size > 0 ? this.#silence + 1 : 0;
+      if (this.#silence > PATIENCE) this.replace(`The machine gave no answer for ${PATIENCE} seconds.`);
+    }, 1000);
+    return connection;
+  }
+}

@@ -1,0 +1,277 @@
+import { css } from "lit";
+
+export const appStyle = css`
+  :host {
+    display: flex;
+    flex-direction: column;
+    height: 100dvh;
+    min-height: 480px;
+  }
+  header,
+  nav,
+  h1 {
+    display: flex;
+    align-items: center;
+    gap: 2px;
+  }
+  header {
+    flex: none;
+    height: 52px;
+    padding: 0 16px;
+    border-bottom: 1px solid var(--_line);
+    background: var(--_surface);
+  }
+  h1 {
+    gap: 8px;
+    margin: 0 18px 0 0;
+    font-size: 1.3em;
+    font-weight: 680;
+    letter-spacing: -0.02em;
+  }
+  nav {
+    margin-right: auto;
+  }
+  header .quiet svg {
+    color: var(--_muted);
+  }
+  .Share {
+    margin-left: 8px;
+  }
+
+  main {
+    display: grid;
+    flex: auto;
+    grid-template:
+      "messages messages messages" auto
+      "controls controls controls" auto
+      "timeline timeline timeline" auto
+      "program state inspector" minmax(0, 1fr) / var(--_columns);
+    --_columns: minmax(0, 3fr) minmax(0, 2fr) 0;
+    width: 100%;
+    max-width: 1800px;
+    min-height: 0;
+    margin: 0 auto;
+    padding: 0 16px 16px;
+  }
+  main.inspecting {
+    --_columns: minmax(0, 4.3fr) minmax(0, 2.8fr) minmax(0, 3.1fr);
+  }
+  main.Heap {
+    --_columns: minmax(0, 3.4fr) minmax(0, 2.5fr) minmax(0, 4.3fr);
+  }
+  .card {
+    min-width: 0;
+    min-height: 0;
+    overflow: hidden;
+    border: 1px solid var(--_line);
+    border-radius: calc(var(--_radius) * 1.2);
+    background: var(--_surface);
+  }
+  .messages {
+    grid-area: messages;
+  }
+  .message {
+    display: flex;
+    align-items: center;
+    gap: 4px 12px;
+    min-height: 38px;
+    margin-top: 12px;
+    padding: 5px 6px 5px 14px;
+    border-radius: var(--_radius);
+    background: var(--_selection);
+    overflow-wrap: anywhere;
+  }
+  .message.failure {
+    background: var(--_error-fill);
+  }
+  .message .quiet {
+    margin-left: auto;
+  }
+  cairn-controls,
+  .switches {
+    grid-area: controls;
+    padding: 12px 0;
+  }
+  cairn-controls {
+    width: 610px;
+  }
+  .switches {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 2px;
+    justify-self: end;
+  }
+  .switches button {
+    padding: 0 0.65em;
+    color: var(--_muted);
+  }
+  .switches button.quiet[aria-expanded="true"] {
+    border-color: var(--_accent);
+    background: var(--_surface);
+    color: var(--_accent);
+  }
+  cairn-timeline {
+    grid-area: timeline;
+    margin-bottom: 12px;
+  }
+  .program,
+  .console,
+  .inspector {
+    display: flex;
+    flex-direction: column;
+  }
+  .program {
+    grid-area: program;
+  }
+  cairn-editor,
+  cairn-output {
+    flex: 1 1 0;
+  }
+  cairn-status,
+  cairn-input {
+    flex: none;
+    border-top: 1px solid var(--_line);
+  }
+  cairn-status {
+    min-height: 62px;
+  }
+  .state {
+    display: grid;
+    grid-area: state;
+    grid-template: minmax(0, 5fr) minmax(150px, 3fr) / minmax(0, 1fr);
+    gap: 12px;
+    margin-left: 12px;
+  }
+  .inspector {
+    grid-area: inspector;
+    margin-left: 12px;
+  }
+  .inspector .bar {
+    padding-right: 6px;
+  }
+  .drop {
+    position: fixed;
+    z-index: 500;
+    inset: 12px;
+    display: grid;
+    place-items: center;
+    border: 2px dashed var(--_accent);
+    border-radius: 16px;
+    background: color-mix(in srgb, var(--_surface) 92%, transparent);
+    font-size: 1.3em;
+    pointer-events: none;
+  }
+
+  @media (max-width: 1219px) {
+    main {
+      grid-template:
+        "messages messages messages" auto
+        "controls controls controls" auto
+        "switches switches switches" auto
+        "timeline timeline timeline" auto
+        "program state inspector" minmax(0, 1fr) / var(--_columns);
+    }
+    cairn-controls {
+      width: auto;
+    }
+    .switches {
+      grid-area: switches;
+      justify-self: start;
+      margin-top: -4px;
+      padding-top: 0;
+    }
+  }
+
+  @media (max-width: 959px) {
+    :host {
+      height: auto;
+      min-height: 100dvh;
+    }
+    main {
+      grid-template:
+        "messages messages" auto
+        "controls controls" auto
+        "switches switches" auto
+        "timeline timeline" auto
+        "program state" max(420px, 100dvh - 190px)
+        "inspector inspector" auto / minmax(0, 3fr) minmax(0, 2fr);
+      align-content: start;
+    }
+    cairn-controls {
+      position: sticky;
+      z-index: 400;
+      top: 0;
+      background: var(--_page);
+    }
+    .inspector {
+      max-height: 75dvh;
+      margin: 12px 0 0;
+    }
+  }
+
+  @media (max-width: 680px) {
+    header {
+      height: 48px;
+      padding: 0 10px;
+      gap: 0;
+    }
+    h1 {
+      margin-right: 4px;
+    }
+    nav {
+      gap: 0;
+    }
+    header :is(button, .button) {
+      padding: 0 8px;
+    }
+    .Share {
+      margin-left: 2px;
+    }
+    h1 span,
+    header .quiet:not(.Examples) span {
+      position: absolute;
+      width: 1px;
+      overflow: hidden;
+      clip-path: inset(50%);
+    }
+    :is(.Examples, .Share) svg {
+      display: none;
+    }
+    main {
+      grid-template:
+        "messages" auto "controls" auto "timeline" auto "program" auto "state" auto "switches" auto
+        "inspector" auto / minmax(0, 1fr);
+      padding: 0 10px 16px;
+    }
+    cairn-controls {
+      padding: 8px 0;
+    }
+    cairn-editor {
+      flex: none;
+      height: 34svh;
+      min-height: 170px;
+    }
+    cairn-status {
+      min-height: 80px;
+    }
+    .state {
+      grid-template: max(170px, 27svh) auto / minmax(0, 1fr);
+      gap: 8px;
+      margin: 8px 0 0;
+    }
+    cairn-stack {
+      --cairn-stone-height: 30px;
+    }
+    cairn-output {
+      flex: none;
+      max-height: 40svh;
+    }
+    .switches {
+      margin: 10px 0 0;
+      padding: 0;
+    }
+    .inspector {
+      margin-top: 8px;
+    }
+  }
+`;

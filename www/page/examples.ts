@@ -1,0 +1,16 @@
+import { titleOf } from "./drafts.js";
+
+export interface Example {
+  group: string;
+  title: string;
+  source: string;
+}
+
+const files = import.meta.glob<string>("../../examples/*/*.cairn", { query: "?raw", import: "default", eager: true });
+
+/** In the order of their file names. The first is what a first visit opens. */
+export const examples: Example[] = Object.entries(files).map(([path, source]) => ({
+  group: path.split("/").at(-2)?.replace(/^\d+-/, "").replaceAll("-", " ") ?? "",
+  title: titleOf(source),
+  source,
+}));

@@ -1,0 +1,154 @@
+import type { Breakpoint } from "../../js/index.js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { X } from "lucide";
+import { icon } from "../components/icon.js";
+import { define } from "../components/session-element.js";
+import { Panel } from "./panel.js";
+
+/** A link can bring any number, and each is a small form. */
+const MOST_LISTED = 100;
+
+export class BreakpointsPanel extends Panel {
+  static override styles = [
+    Panel.styles,
+    css`
+      section {
+        gap: 8px;
+      }
+      .breakpoint {
+        padding: 6px 0 10px;
+        border-top: 1px solid var(--_line);
+      }
+      .breakpoint .to-line {
+        margin-left: -6px;
+      }
+      .terms {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr) 6.5em;
+        gap: 8px;
+      }
+      label {
+        display: grid;
+      }
+      input {
+        width: 100%;
+        color: var(--_ink);
+      }
+      form {
+        display: flex;
+        gap: 6px;
+      }
+    `,
+  ];
+
+  protected override content(): TemplateResult {
+    const { session } = this;
+    const { breakpoints, watches } = session.document;
+    const { cursorLine } = session;
+    const there = breakpoints.some(({ line }) => line === cursorLine);
+    return html`<section>
+        <p class="note">
+          Click a line's number to pause there. A condition compares <code>top</code>, <code>depth</code>,
+          <code>calls</code> or a variable with a literal.
+        </p>
+        <ul>
+          ${repeat(
+            breakpoints.slice(0, MOST_LISTED),
+            ({ line }) => line,
+            (breakpoint, i) => this.#breakpoint(breakpoint, i),
+          )}
+        </ul>
+        ${breakpoints.length > MOST_LISTED ? html`<p class="note">Only the first ${MOST_LISTED} are listed.</p>` : nothing}
+        <div class="row">
+          <button @click=${() => session.toggleBreakpoint(cursorLine)}>
+            ${there ? "Remove from" : "Add on"} line ${cursorLine}
+          </button>
+          ${breakpoints.length > 1 ? html`<button @click=${() => session.setBreakpoints([])}>Remove all</button>` : nothing}
+        </div>
+      </section>
+      <section>
+        <h3>Watches</h3>
+        <p class="note">A run pauses, forwards or backwards, where a watched variable changes.</p>
+        <ul>
+          ${watches.slice(0, MOST_LISTED).map(
+            (name) =>
+              html`<li class="spread">
+                <code>${name}</code>
+                ${removeButton(`watch on ${name}`, () => session.setWatches(watches.filter((each) => each !== name)))}
+              </li>`,
+          )}
+        </ul>
+        <form @submit=${this.#addWatch}>
+          <input
+            class="mono"
+            name="variable"
+            aria-label="Variable"
+            placeholder="variable"
+            required
+            autocapitalize="off"
+            autocomplete="off"
+          />
+          <button>Watch</button>
+        </form>
+      </section>`;
+  }
+
+  #breakpoint(breakpoint: Breakpoint, index: number): TemplateResult {
+    const { session } = this;
+    const { line, condition = "", hitCount = "" } = breakpoint;
+    const state = session.frame?.breakpoints[index];
+    const change = (terms: Partial<Breakpoint>): void =>
+      session.setBreakpoints(
+        session.document.breakpoints.map((each) => (each.line === line ? { ...each, ...terms } : each)),
+      );
+    const field = (event: Event): HTMLInputElement => event.target as HTMLInputElement;
+    return html`<li class="breakpoint">
+      <div class="spread">
+        ${this.lineButton(line)}
+        ${state?.line && state.line !== line ? html`<span class="note">pauses on line ${state.line}</span>` : nothing}
+        ${removeButton(`breakpoint on line ${line}`, () => session.toggleBreakpoint(line))}
+      </div>
+      <div class="terms">
+        <label class="note">
+          Condition
+          <input
+            class="mono"
+            placeholder="top == 3"
+            autocapitalize="off"
+            spellcheck="false"
+            .value=${condition}
+            aria-invalid=${Boolean(state?.error)}
+            @change=${(event: Event) => change({ condition: field(event).value.trim() || undefined })}
+          />
+        </label>
+        <label class="note">
+          From hit
+          <input
+            type="number"
+            min="1"
+            max="4000000000"
+            placeholder="1"
+            .value=${String(hitCount)}
+            @change=${(event: Event) => field(event).reportValidity() && change({ hitCount: field(event).valueAsNumber || undefined })}
+          />
+        </label>
+      </div>
+      <p class="problem" role="alert">${state?.error}</p>
+    </li>`;
+  }
+
+  readonly #addWatch = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const form = event.target as HTMLFormElement;
+    const name = (new FormData(form).get("variable") as string).trim();
+    if (name) this.session.setWatches([...this.session.document.watches, name]);
+    form.reset();
+  };
+}
+
+function removeButton(what: string, remove: () => void): TemplateResult {
+  return html`<button class="quiet small" aria-label="Remove ${what}" @click=${remove}>${icon(X)}</button>`;
+}
+
+define("cairn-breakpoints", BreakpointsPanel);

@@ -1,0 +1,89 @@
+import type { explainBytes } from "../../js/index.js";
+import { css, html, type TemplateResult } from "lit";
+import { define } from "../components/session-element.js";
+import { Panel } from "./panel.js";
+
+type Fields = ReturnType<typeof explainBytes>;
+
+/** Puts each line's bytes beside it, and explains those of the line that the run or the cursor came to last. */
+export class BytesPanel extends Panel {
+  static override styles = [
+    Panel.styles,
+    css`
+      .fields {
+        display: grid;
+        gap: 8px;
+      }
+      .fields li {
+        padding: 8px 12px;
+        border-radius: var(--_radius);
+        background: var(--_raised);
+      }
+      .bits {
+        color: var(--_number);
+        font-size: 1.15em;
+        font-weight: 600;
+      }
+      .spread .note {
+        flex: none;
+      }
+    `,
+  ];
+
+  #line = 0;
+  #seen = { cursor: 0, next: 0 };
+  #asked: { source: string; line: number; fields?: Fields } | undefined;
+  #asking = false;
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.editor().bytes = false;
+  }
+
+  protected override firstUpdated(): void {
+    this.editor().bytes = true;
+  }
+
+  protected override willUpdate(): void {
+    const { cursorLine, snapshot, moved } = this.session;
+    const next = snapshot?.next?.line ?? this.#seen.next;
+    if (next !== this.#seen.next && (moved || this.#seen.next === 0)) this.#line = next;
+    else if (cursorLine !== this.#seen.cursor) this.#line = cursorLine;
+    this.#seen = { cursor: cursorLine, next };
+    void this.#explain();
+  }
+
+  async #explain(): Promise<void> {
+    const { document, engine, snapshot, frame } = this.session;
+    const question = { source: document.source, line: this.#line };
+    if (this.#asking || !snapshot || frame?.activity) return;
+    if (this.#asked?.source === question.source && this.#asked.line === question.line) return;
+    this.#asking = true;
+    const fields = await engine.call("explainBytes", question.source, question.line).catch(() => undefined);
+    this.#asked = { ...question, fields };
+    this.#asking = false;
+    this.requestUpdate();
+  }
+
+  protected override content(): TemplateResult {
+    const { snapshot, document } = this.session;
+    if (!snapshot || this.#asked?.source !== document.source) return this.waiting();
+    const { line, fields = [] } = this.#asked;
+    const row = ({ bits, label, meaning }: Fields[number]): TemplateResult =>
+      html`<li>
+        <div class="spread"><code class="bits">${bits}</code><span class="note">${label}</span></div>
+        ${meaning}
+      </li>`;
+    return html`<p class="note">
+        Each line's bytes are beside it. Step, or put the cursor on a line, to have them explained.
+      </p>
+      <section>
+        <h3>Line ${line}${fields.length === 0 ? " has no bytes" : ""}</h3>
+        <ol class="fields">
+          ${fields.map(row)}
+        </ol>
+      </section>`;
+  }
+}
+
+define("cairn-bytes", BytesPanel);

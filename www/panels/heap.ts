@@ -1,0 +1,119 @@
+import type { HeapGraph } from "../../js/index.js";
+import { css, html, nothing, svg, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { count } from "../components/format.js";
+import { define, View } from "../components/session-element.js";
+import { typeColours, typeLabel } from "../components/value.js";
+import type { Box, Diagram } from "./heap-layout.js";
+import { Panel } from "./panel.js";
+
+/** Containers as boxes and references as arrows. */
+export class HeapPanel extends Panel {
+  static override properties = { library: { state: true } };
+  declare library: typeof import("./heap-layout.js") | "failed" | undefined;
+
+  static override styles = [
+    Panel.styles,
+    typeColours,
+    css`
+      .body {
+        gap: 4px;
+      }
+      svg {
+        flex: none;
+        margin: 0 auto;
+        font: 12px var(--_mono);
+        font-variant-ligatures: none;
+      }
+      rect {
+        fill: color-mix(in srgb, var(--_type) 6%, var(--_surface));
+        stroke: color-mix(in srgb, var(--_type) 55%, var(--_line));
+      }
+      text {
+        fill: var(--_ink);
+        dominant-baseline: central;
+        white-space: pre;
+      }
+      text:first-of-type {
+        fill: var(--_type);
+        font-weight: 650;
+      }
+      .root {
+        --_type: var(--_ink);
+      }
+      .root rect {
+        stroke: var(--_line);
+      }
+      .arrow {
+        fill: none;
+        stroke: var(--_muted);
+        stroke-width: 1.3;
+      }
+      circle,
+      marker path {
+        fill: var(--_muted);
+      }
+    `,
+  ];
+
+  readonly #graph = new View(this, "heap");
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    import("./heap-layout.js").then(
+      (library) => (this.library = library),
+      () => (this.library = "failed"),
+    );
+  }
+
+  protected override content(): TemplateResult {
+    const { library } = this;
+    const graph = this.#graph.ask();
+    if (library === "failed")
+      return html`<p class="problem">The diagram did not load. Check the connection, and reload.</p>`;
+    if (!graph || !library) return this.waiting();
+    if (this.session.frame?.activity) return html`<p class="note">The diagram comes when it pauses.</p>`;
+    if (graph.nodes.length === 0) {
+      return html`<p class="note">
+        Arrays, sets, dicts and classes appear here, with an arrow for each reference. There are none at this step.
+      </p>`;
+    }
+    const shown = count(graph.nodes.length, "container");
+    return html`${graph.truncated ? html`<p class="note">Only the nearest ${shown} are drawn.</p>` : nothing}
+    ${guard([JSON.stringify(graph)], () => html`${draw(library.layOut(graph))}${describe(graph)}`)}`;
+  }
+}
+
+function draw({ width, height, boxes, arrows }: Diagram): TemplateResult {
+  const box = ({ kind, x, y, width, height, rows }: Box): TemplateResult =>
+    svg`<g class="box ${kind}">
+      <rect x=${x} y=${y} width=${width} height=${height} rx=${kind === "root" ? 12 : 6} />
+      ${rows.map((row) => svg`<text x=${row.x} y=${row.y}>${row.text}</text>`)}
+    </g>`;
+  return html`<svg width=${width} height=${height} aria-hidden="true">
+    <marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">
+      <path d="M0 0L8 4L0 8Z" />
+    </marker>
+    ${boxes.map(box)}
+    ${arrows.map(({ path, x, y }) => svg`<circle cx=${x} cy=${y} r="2.5" /><path class="arrow" d=${path} marker-end="url(#head)" />`)}
+  </svg>`;
+}
+
+/** The same picture in words, for screen readers. */
+function describe({ roots, nodes }: HeapGraph): TemplateResult {
+  const refer = (node: number): string => `refers to container ${node + 1}`;
+  const lines = [
+    ...roots.map(({ name, node }) => `${name} ${refer(node)}`),
+    ...nodes.map((node, i) => {
+      const slots = node.slots.map(
+        ({ name, text, node }) => `${name} ${node === undefined ? `is ${text}` : refer(node)}`,
+      );
+      return `Container ${i + 1}, ${typeLabel(node)}: ${slots.join(", ")}`;
+    }),
+  ];
+  return html`<ul class="unseen">
+    ${lines.map((line) => html`<li>${line}</li>`)}
+  </ul>`;
+}
+
+define("cairn-heap", HeapPanel);

@@ -1,0 +1,192 @@
+import { css, html, svg, type TemplateResult } from "lit";
+import { actionButton, actions } from "../components/actions.js";
+import { number } from "../components/format.js";
+import { define, SessionElement, View } from "../components/session-element.js";
+import { base } from "../components/theme.js";
+
+const WIDTH = 1000;
+const HEIGHT = 100;
+
+/** The run as a plot of stack and call depth, to drag through; and the debugger's longer strides. */
+export class Timeline extends SessionElement {
+  static override styles = [
+    base,
+    css`
+      :host {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 4px;
+        padding: 6px 14px 10px;
+      }
+      .top {
+        justify-content: space-between;
+        gap: 2px 16px;
+      }
+      .strides {
+        gap: 0;
+        margin-left: -8px;
+      }
+      .strides button {
+        padding: 0 8px;
+      }
+      .legend {
+        gap: 2px 14px;
+      }
+      .key::before {
+        content: "";
+        display: inline-block;
+        width: 16px;
+        margin-right: 6px;
+        border-top: 2px solid var(--_accent);
+        vertical-align: middle;
+      }
+      .key.calls::before {
+        border-top: 2px dotted var(--_keyword);
+      }
+      input[type="number"] {
+        width: calc(var(--digits) * 1ch + 2.6em);
+        min-height: 26px;
+        padding: 0 0 0 6px;
+        border-color: var(--_line);
+        color: var(--_ink);
+      }
+      .plot {
+        position: relative;
+        height: 58px;
+        border-radius: 4px;
+        background: var(--_raised);
+      }
+      .plot svg,
+      .plot input {
+        position: absolute;
+        inset: 0;
+        width: 100%;
+        height: 100%;
+      }
+      path {
+        fill: none;
+        stroke-width: 1.5;
+        stroke-linejoin: round;
+        vector-effect: non-scaling-stroke;
+      }
+      path.stack {
+        stroke: var(--_accent);
+      }
+      path.area {
+        fill: color-mix(in srgb, var(--_accent) 18%, transparent);
+      }
+      path.calls {
+        stroke: var(--_keyword);
+        stroke-dasharray: 2 3;
+      }
+      /* A real slider lies unseen over the plot, for the pointer, the keyboard and screen readers. */
+      .plot input {
+        margin: 0;
+        padding: 0;
+        border: 0;
+        opacity: 0;
+        appearance: none;
+        cursor: ew-resize;
+        touch-action: pan-y;
+      }
+      .plot input::-webkit-slider-thumb {
+        width: 1px;
+        height: 58px;
+        appearance: none;
+      }
+      .plot input::-moz-range-thumb {
+        width: 1px;
+        border: 0;
+      }
+      .plot:has(:focus-visible) {
+        outline: 2px solid var(--_accent);
+        outline-offset: 2px;
+      }
+      .now {
+        position: absolute;
+        inset: 0 auto 0 calc(var(--at) * 100% - 1px);
+        width: 2px;
+        background: var(--_current-edge);
+      }
+      .now::after {
+        content: "";
+        position: absolute;
+        inset: auto auto -5px -5px;
+        width: 12px;
+        height: 12px;
+        border-radius: 50%;
+        background: inherit;
+      }
+    `,
+  ];
+
+  readonly #plot = new View(this, "plot");
+
+  protected override render(): TemplateResult {
+    const { session } = this;
+    const { steps = 0, furthest = 0, complete = false } = session.snapshot ?? {};
+    const plot = this.#plot.ask() ?? { steps: [], stack: [], calls: [] };
+    const stack = outline(plot.steps, plot.stack, furthest);
+    const seek = (event: Event): void => {
+      const field = event.target as HTMLInputElement;
+      if (!field.reportValidity()) return;
+      // One past the end, to see the error if there is one.
+      session.seek(field.valueAsNumber + Number(complete && field.valueAsNumber === furthest));
+    };
+    const { stepOver, stepOut, runToCursor, runBack } = actions;
+    return html`<div class="row top">
+        <div class="row strides">
+          ${[stepOver, stepOut, runToCursor, runBack].map((action) => actionButton(action, session, "quiet"))}
+        </div>
+        <div class="row legend note">
+          <span class="key">stack, up to ${number(Math.max(0, ...plot.stack))}</span>
+          <span class="key calls">calls, up to ${number(Math.max(0, ...plot.calls))}</span>
+          <span>
+            <label for="step">At step</label>
+            <input
+              id="step"
+              type="number"
+              required
+              min="0"
+              max=${Number.MAX_SAFE_INTEGER - 1}
+              .style=${`--digits: ${Math.max(3, String(furthest).length)}`}
+              .value=${String(steps)}
+              @change=${seek}
+            />
+            of ${number(furthest)}${complete ? "" : " so far"}
+          </span>
+        </div>
+      </div>
+      <div class="plot">
+        <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" aria-hidden="true">
+          ${svg`<path class="area" d="${stack}V${HEIGHT}H0Z" /><path class="stack" d=${stack} />
+          <path class="calls" d=${outline(plot.steps, plot.calls, furthest)} />`}
+        </svg>
+        <span class="now" .style=${`--at: ${steps / Math.max(1, furthest)}`}></span>
+        <input
+          type="range"
+          aria-label="Timeline"
+          aria-valuetext="step ${number(steps)} of ${number(furthest)}"
+          max=${furthest}
+          @input=${seek}
+        />
+      </div>`;
+  }
+
+  protected override updated(): void {
+    const slider = this.renderRoot.querySelector<HTMLInputElement>("[type=range]");
+    // While a seek is on its way the slider is ahead of the machine, and must not be pulled back.
+    if (slider && !(this.session.pending && slider.matches(":focus")))
+      slider.valueAsNumber = this.session.snapshot?.steps ?? 0;
+  }
+}
+
+/** A stepped line, on a scale of its own. */
+function outline(steps: number[], depths: number[], furthest: number): string {
+  const deepest = Math.max(1, ...depths);
+  const x = (step: number): string => ((step / Math.max(1, furthest)) * WIDTH).toFixed(1);
+  const y = (depth: number): string => (HEIGHT - 2 - (depth / deepest) * (HEIGHT - 12)).toFixed(1);
+  return `M0 ${y(depths[0] ?? 0)}${steps.map((step, i) => `H${x(step)}V${y(depths[i])}`).join("")}`;
+}
+
+define("cairn-timeline", Timeline);

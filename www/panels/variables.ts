@@ -1,0 +1,185 @@
+import type { Call, Entry, Page, Snapshot } from "../../js/index.js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { Eye } from "lucide";
+import { number } from "../components/format.js";
+import { icon } from "../components/icon.js";
+import { pager } from "../components/pager.js";
+import { define } from "../components/session-element.js";
+import "../components/value.js";
+import { CALL_PAGE } from "../engine/session.js";
+import { Panel } from "./panel.js";
+
+type ObjectState = NonNullable<Snapshot["object"]>;
+
+const NONE = html`<p class="note">None</p>`;
+
+/** The rest of the machine's state: calls and variables, or the object dialect's other four parts and its classes. */
+export class VariablesPanel extends Panel {
+  static override styles = [
+    Panel.styles,
+    css`
+      .frame {
+        padding: 1px 4px 1px 10px;
+        border-left: 2px solid var(--_line);
+      }
+      .frame + .frame {
+        margin-top: 4px;
+      }
+      .frame.newest {
+        border-color: var(--_accent);
+      }
+      .owner,
+      .path .function {
+        font-weight: 600;
+      }
+      .path .class {
+        color: var(--_builtin);
+      }
+      .watch {
+        flex: none;
+        color: var(--_muted);
+      }
+      button.watch[aria-pressed="true"] {
+        border-color: var(--_accent);
+        color: var(--_accent);
+      }
+      summary {
+        padding: 3px 0;
+        cursor: pointer;
+      }
+      details {
+        margin-left: calc(min(var(--depth), 8) * 14px);
+      }
+      cairn-entries.attributes {
+        margin-left: 4px;
+        padding-left: 12px;
+        border-left: 1px solid var(--_line);
+      }
+      .current {
+        margin-left: 6px;
+        padding: 1px 7px;
+        border-radius: 1em;
+        background: var(--_selection);
+        font-size: 0.8em;
+        font-weight: 600;
+      }
+    `,
+  ];
+
+  /** The classes that the user opened or closed. The current one is open until then. */
+  readonly #opened = new Map<string, boolean>();
+
+  protected override content(): TemplateResult {
+    const { snapshot } = this.session;
+    if (!snapshot) return this.waiting();
+    const { calls, object } = snapshot;
+    if (!object) return html`${part("Calls", this.#calls(calls))} ${part("Globals", this.#globals(snapshot))}`;
+    return html`${part("Call stack", this.#callStack(object))} ${part("Database stack", this.#database(object))}
+    ${part("Variables map", this.#globals(snapshot))} ${part("Code stack", this.#calls(calls))}
+    ${part("Classes", this.#classes(object))}`;
+  }
+
+  #pager(noun: string, page: Page<unknown>): TemplateResult | typeof nothing {
+    return pager(noun, page, CALL_PAGE, (start, last) => this.session.look({ callStart: last ? undefined : start }));
+  }
+
+  /** Newest first, as on the data stack. */
+  #frames<Item>(noun: string, page: Page<Item>, draw: (item: Item) => TemplateResult): TemplateResult {
+    const rows = page.items.map(
+      (item, i) => html`<li class="frame ${page.start + i === page.total - 1 ? "newest" : ""}">${draw(item)}</li>`,
+    );
+    return html`${this.#pager(noun, page)}
+      <ol>
+        ${rows.reverse()}
+      </ol>`;
+  }
+
+  #calls(calls: Page<Call>): TemplateResult {
+    return this.#frames(
+      "calls",
+      calls,
+      (call) =>
+        html`<div class="spread">
+            <code class="owner">${call.name}</code>${call.line > 0 ? this.lineButton(call.line) : nothing}
+          </div>
+          ${this.#variables([...call.arguments, ...call.locals])}`,
+    );
+  }
+
+  #database({ database }: ObjectState): TemplateResult {
+    return this.#frames(
+      "maps",
+      database,
+      ({ owner, variables }) =>
+        html`<p>
+            <code class="owner">${owner}</code>
+            ${variables.length === 0 ? html`<span class="note">no locals</span>` : nothing}
+          </p>
+          ${this.#variables(variables)}`,
+    );
+  }
+
+  #callStack({ callStack: { start, items } }: ObjectState): TemplateResult {
+    const names = items.map(
+      ({ kind, name }, i) => html`${i > 0 ? " > " : ""}<span class=${kind} title=${kind}>${name}</span>`,
+    );
+    return html`<code class="path">${start > 0 ? `(${number(start)} more) > ` : ""}${names}</code>`;
+  }
+
+  #globals({ globals, globalsPath }: Snapshot): TemplateResult {
+    if (globals.total === 0) return NONE;
+    if (globals.total === globals.items.length) return html`<div>${this.#variables(globals.items)}</div>`;
+    return html`<cairn-entries .session=${this.session} .path=${globalsPath}></cairn-entries>`;
+  }
+
+  #variables(entries: Entry[]): TemplateResult[] {
+    const { session } = this;
+    const { watches } = session.document;
+    return entries.map(({ name, value }) => {
+      const watched = watches.includes(name);
+      const toggle = (): void =>
+        session.setWatches(watched ? watches.filter((each) => each !== name) : [...watches, name]);
+      return html`<cairn-value .session=${session} .name=${name} .value=${value}>
+        <button
+          class="quiet small watch"
+          aria-label="Watch ${name}"
+          title="Pause when it changes"
+          aria-pressed=${watched}
+          @click=${toggle}
+        >
+          ${icon(Eye)}
+        </button>
+      </cairn-value>`;
+    });
+  }
+
+  #classes({ classes, currentClass }: ObjectState): TemplateResult {
+    const { session } = this;
+    const rows = classes.map(({ name, depth, current, path }) => {
+      const open = this.#opened.get(path.join()) ?? current;
+      const toggle = (event: Event): void => {
+        event.preventDefault();
+        this.#opened.set(path.join(), !open);
+        this.requestUpdate();
+      };
+      return html`<details .style=${`--depth: ${depth}`} .open=${open} aria-current=${current}>
+        <summary @click=${toggle}>
+          <code class="owner">${name}</code>${current ? html`<span class="current">current</span>` : nothing}
+        </summary>
+        ${open ? html`<cairn-entries class="attributes" .session=${session} .path=${path}></cairn-entries>` : nothing}
+      </details>`;
+    });
+    // A class entered from the stack may be one that no attribute leads to.
+    const apart = html`<cairn-value .session=${session} name="current" .value=${currentClass}></cairn-value>`;
+    return html`<div>${rows}${classes.some(({ current }) => current) ? nothing : apart}</div>`;
+  }
+}
+
+function part(name: string, content: TemplateResult): TemplateResult {
+  return html`<section role="group" aria-label=${name}>
+    <h3>${name}</h3>
+    ${content}
+  </section>`;
+}
+
+define("cairn-variables", VariablesPanel);

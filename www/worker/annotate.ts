@@ -1,0 +1,51 @@
+import { analyze, byteLines, highlight, tokenKinds } from "../../js/index.js";
+import type { Analysis, Diagnostic } from "../../js/index.js";
+
+const MOST_DIAGNOSTICS = 200;
+
+/** A run of whole lines, by offset and by line number. */
+export interface Extent {
+  from: number;
+  to: number;
+  firstLine: number;
+  lastLine: number;
+}
+
+export interface Annotations extends Pick<Analysis, "depths" | "effects"> {
+  tokens: { from: number; to: number; kind: string }[];
+  bytes: ReturnType<typeof byteLines>;
+  /** Those of the whole source. */
+  diagnostics: Diagnostic[];
+}
+
+/** Scrolling asks about the same source again and again. */
+let last: { source: string; analysis: Analysis; bytes?: Annotations["bytes"] } | undefined;
+
+/** All that the editor draws on one part of a source, so that a huge source costs the page no more than a small one. */
+export function annotate(source: string, extent: Extent, withBytes: boolean): Annotations {
+  if (last?.source !== source) last = { source, analysis: analyze(source) };
+  const { analysis } = last;
+  const assembles = analysis.diagnostics.every(({ severity }) => severity !== "error");
+  const bytes = withBytes && assembles ? (last.bytes ??= byteLines(source)) : [];
+  const within = ({ line }: { line: number }): boolean => line >= extent.firstLine && line <= extent.lastLine;
+  return {
+    tokens: tokensWithin(source, extent),
+    depths: analysis.depths.filter(within),
+    effects: analysis.effects.filter(within),
+    bytes: bytes.filter(within),
+    diagnostics: analysis.diagnostics.slice(0, MOST_DIAGNOSTICS),
+  };
+}
+
+/** One enormous line can hold millions of tokens; past this many it is left plain. */
+const MOST_TOKENS = 10_000;
+
+function tokensWithin(source: string, { from, to }: Extent): Annotations["tokens"] {
+  const triples = highlight(source, { from, to });
+  const kinds = tokenKinds();
+  return Array.from({ length: Math.min(triples.length / 3, MOST_TOKENS) }, (_, i) => ({
+    from: triples[i * 3],
+    to: triples[i * 3 + 1],
+    kind: kinds[triples[i * 3 + 2]],
+  }));
+}

@@ -1,0 +1,149 @@
+import { analyze, Vm } from "../../js/index.js";
+import type { BreakpointState, Diagnostic, Dialect, Goal, Profile, Progress, Window } from "../../js/index.js";
+import type { Command, Frame, Motion } from "./protocol.js";
+import { answer, type Query, type ViewName } from "./views.js";
+
+/** Units of work between looks at the clock. The most keeps a sudden run of slow steps short. */
+const FIRST_CHUNK = 100_000;
+const LARGEST_CHUNK = 4_000_000;
+const CHUNK_MS = 2;
+/** How much of a run is done ahead for the timeline: about a millisecond. */
+const SCOUTING_WORK = 200_000;
+
+/** One session's side of the worker: a machine, and the motions it has yet to make. */
+export class Machine {
+  vm = new Vm();
+  #dialect: Dialect = "compact";
+  #input = "";
+  #problem: Diagnostic | undefined;
+  #breakpoints: BreakpointState[] = [];
+  #goal: Goal | undefined;
+  #waiting: Motion[] = [];
+  #progress: Progress | undefined;
+  #arrival: Progress | undefined;
+  #chunk = FIRST_CHUNK;
+  /** The step that a profile under way began at, and comes back to. */
+  #home = 0;
+  /** The last profile. It has no counts if it was stopped, so that it is not begun again unasked. */
+  #profiled: { steps: number; counts?: Profile } | undefined;
+  #scouted = false;
+
+  get busy(): boolean {
+    return this.#goal !== undefined;
+  }
+
+  /** The machine, if it holds a program. */
+  get loaded(): Vm | undefined {
+    return this.#problem ? undefined : this.vm;
+  }
+
+  obey(command: Command): void {
+    if (command.kind === "load") this.#load(command);
+    else if (this.#problem) return;
+    else if (command.kind === "move") this.#move(command.motions);
+    else if (command.kind === "stop") this.#stop();
+    else {
+      this.#breakpoints = this.vm.setBreakpoints(command.breakpoints);
+      this.vm.setWatches(command.watches);
+    }
+  }
+
+  /** Works until the motions are made or the clock passes `deadline`. */
+  work(deadline: number): void {
+    let now = performance.now();
+    while (this.#goal && now < deadline) {
+      const before = now;
+      const progress = this.vm.advance(this.#chunk);
+      now = performance.now();
+      this.#progress = progress;
+      if (progress.done) this.#arrive(progress);
+      else if (now - before < CHUNK_MS / 2) this.#chunk = Math.min(this.#chunk * 2, LARGEST_CHUNK);
+      else if (now - before > CHUNK_MS * 2) this.#chunk = Math.ceil(this.#chunk / 2);
+    }
+  }
+
+  /** Begins any work that a view needs, if the machine has nothing else to do. */
+  prepare(view: ViewName): void {
+    if (this.#problem || this.#goal) return;
+    const { vm } = this;
+    this.#home = vm.steps;
+    if (view === "profile" && this.#profiled?.steps !== vm.steps) this.#begin({ kind: "profile" });
+    if (view === "plot" && !this.#scouted && vm.status !== "error") {
+      // The timeline then shows the whole of a short run before any of it has been stepped through.
+      this.#scouted = true;
+      vm.start({ kind: "seek", step: vm.steps + SCOUTING_WORK });
+      vm.advance(SCOUTING_WORK);
+      this.#begin({ kind: "seek", step: this.#home });
+    }
+  }
+
+  profile(): Profile | undefined {
+    return !this.#goal && this.#profiled?.steps === this.vm.steps ? this.#profiled.counts : undefined;
+  }
+
+  frame(window: Window, queries: Query[]): Frame {
+    const snapshot = this.#problem ? undefined : this.vm.snapshot(window);
+    return {
+      dialect: this.#dialect,
+      input: this.#input,
+      problem: this.#problem,
+      snapshot,
+      activity: this.#goal && { kind: this.#goal.kind, fraction: this.#progress?.fraction },
+      arrival: this.#arrival,
+      breakpoints: this.#breakpoints,
+      answers: queries.map((query) => snapshot && answer(this, query)),
+    };
+  }
+
+  #load(command: Extract<Command, { kind: "load" }>): void {
+    const source = command.source.toWellFormed();
+    const analysis = analyze(source);
+    this.vm.dispose();
+    this.vm = new Vm({ limits: command.limits });
+    this.#goal = this.#arrival = this.#profiled = undefined;
+    this.#breakpoints = [];
+    this.#scouted = false;
+    this.#dialect = analysis.dialect;
+    this.#input = command.input?.toWellFormed() ?? analysis.input ?? "";
+    this.#problem = analysis.diagnostics.find(({ severity }) => severity === "error");
+    if (!this.#problem) this.vm.load(source, { input: this.#input });
+  }
+
+  #move(motions: Motion[]): void {
+    const goal = this.#goal;
+    this.#waiting = [...motions];
+    // A seek or a profile under way is passing through steps that the user never chose to be at.
+    const origin = goal?.kind === "profile" ? this.#home : goal?.kind === "seek" ? goal.step : undefined;
+    if (origin !== undefined && motions[0]?.kind !== "seek") this.#waiting.unshift({ kind: "seek", step: origin });
+    this.#arrival = undefined;
+    this.#next();
+  }
+
+  #stop(): void {
+    if (!this.#goal) return;
+    if (this.#goal.kind === "profile") this.#profiled = { steps: this.vm.steps };
+    this.vm.cancel();
+    this.#goal = this.#arrival = undefined;
+    this.#waiting = [];
+  }
+
+  #arrive(progress: Progress): void {
+    if (this.#goal?.kind === "profile") this.#profiled = { steps: progress.steps, counts: this.vm.profile() };
+    else this.#arrival = progress;
+    this.#next();
+  }
+
+  #next(): void {
+    const motion = this.#waiting.shift();
+    if (motion?.kind === "back") this.#begin({ kind: "seek", step: Math.max(0, this.vm.steps - 1) });
+    else if (motion) this.#begin(motion);
+    else this.#goal = undefined;
+  }
+
+  #begin(goal: Goal): void {
+    this.#goal = this.#progress = undefined;
+    this.vm.start(goal);
+    this.#goal = goal;
+    this.#chunk = FIRST_CHUNK;
+  }
+}

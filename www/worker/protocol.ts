@@ -1,0 +1,35 @@
+import type {
+  Breakpoint,
+  BreakpointState,
+  Diagnostic,
+  Dialect,
+  Goal,
+  Limits,
+  Progress,
+  Snapshot,
+} from "../../js/index.js";
+
+export type Motion = Goal | { kind: "back" };
+
+export type Command =
+  | { kind: "load"; source: string; input: string | undefined; limits: Limits }
+  | { kind: "stops"; breakpoints: readonly Breakpoint[]; watches: readonly string[] }
+  /** The motions are made one after another, in place of any that is under way. */
+  | { kind: "move"; motions: Motion[] }
+  | { kind: "stop" };
+
+/** What is on screen at one moment. All of it is of the same step. */
+export interface Frame {
+  dialect: Dialect;
+  /** The input in force: the user's, or else the source's `; input:` lines. */
+  input: string;
+  /** Why there is no snapshot. */
+  problem: Diagnostic | undefined;
+  snapshot: Snapshot | undefined;
+  activity: { kind: Goal["kind"]; fraction: number | undefined } | undefined;
+  /** How the last motion ended. */
+  arrival: Progress | undefined;
+  breakpoints: BreakpointState[];
+  /** One for each query, in order. */
+  answers: unknown[];
+}

@@ -1,0 +1,41 @@
+import type { Machine } from "./machine.js";
+
+const SLICE_MS = 6;
+
+/** Gives each busy machine a slice in turn, and lets messages in between slices. */
+export class Scheduler {
+  readonly #turns = new Set<Machine>();
+  readonly #watchers = new Map<Machine, () => void>();
+  // A message to itself comes at once, where a timer would idle for 4 ms of every slice.
+  readonly #channel = new MessageChannel();
+  #awake = false;
+
+  constructor() {
+    this.#channel.port1.onmessage = () => {
+      this.#awake = false;
+      const [first] = this.#turns;
+      if (first) this.run(first);
+    };
+  }
+
+  /** Gives the machine a slice now, so that short motions end within the call that asked for them. */
+  run(machine: Machine): void {
+    this.#turns.delete(machine);
+    machine.work(performance.now() + SLICE_MS);
+    if (machine.busy) this.#turns.add(machine);
+    else this.#watchers.get(machine)?.();
+    if (this.#turns.size > 0 && !this.#awake) {
+      this.#awake = true;
+      this.#channel.port2.postMessage(null);
+    }
+  }
+
+  /** Resolves when the machine comes to rest, or after `ms` at the latest. */
+  async rest(machine: Machine, ms: number): Promise<void> {
+    await new Promise<void>((resolve) => {
+      this.#watchers.set(machine, resolve);
+      setTimeout(resolve, ms);
+    });
+    this.#watchers.delete(machine);
+  }
+}

@@ -1,0 +1,84 @@
+import * as cairn from "../../js/index.js";
+import { expose } from "comlink";
+import { annotate } from "./annotate.js";
+import { Machine } from "./machine.js";
+import type { Command, Frame } from "./protocol.js";
+import { Scheduler } from "./scheduler.js";
+import type { Query } from "./views.js";
+
+/** How long a frame waits for a running machine: the pace at which the views follow it. */
+const FRAME_MS = 25;
+
+const machines = new Map<number, Machine>();
+const scheduler = new Scheduler();
+
+/** Carries out a session's commands, and answers with what its views now show. */
+async function exchange(session: number, commands: Command[], window: cairn.Window, queries: Query[]): Promise<Frame> {
+  const machine = machines.get(session) ?? new Machine();
+  machines.set(session, machine);
+  for (const command of commands) {
+    machine.obey(command);
+    if (command.kind === "move") scheduler.run(machine);
+  }
+  if (machine.busy && commands.length === 0) await scheduler.rest(machine, FRAME_MS);
+  for (const { name } of queries) {
+    if (machine.busy) break;
+    machine.prepare(name);
+    scheduler.run(machine);
+  }
+  return machine.frame(window, queries);
+}
+
+function release(session: number): void {
+  const machine = machines.get(session);
+  machine?.obey({ kind: "stop" });
+  machine?.vm.dispose();
+  machines.delete(session);
+}
+
+function vmOf(session: number): cairn.Vm {
+  const vm = machines.get(session)?.loaded;
+  if (!vm) throw new Error("There is no run, because the program does not assemble.");
+  return vm;
+}
+
+const services = {
+  init: (wasmUrl: string): Promise<void> => cairn.init(wasmUrl),
+  exchange,
+  release,
+  result: (session: number): cairn.Result => vmOf(session).result(),
+  output: (session: number): string => vmOf(session).output(),
+  annotate,
+  assemble: cairn.assemble,
+  complete: cairn.complete,
+  decodeLink: cairn.decodeLink,
+  defaultLimits: cairn.defaultLimits,
+  definition: cairn.definition,
+  encodeLink: cairn.encodeLink,
+  explainBytes: cairn.explainBytes,
+  hover: cairn.hover,
+  indentation: cairn.indentation,
+  openFile: cairn.openFile,
+  reference: cairn.reference,
+  fromHex: (hex: string, dialect?: cairn.Dialect): string => cairn.disassemble(cairn.parseHex(hex), dialect),
+};
+
+export type Services = typeof services;
+
+/** The one entry. After a trap the instance cannot be trusted, so the page is told to replace the worker. */
+async function serve(name: keyof Services, args: unknown[]): Promise<unknown> {
+  try {
+    // Half of a surrogate pair can be pasted into an editor; its replacement has the same length.
+    const clean = args.map((arg) => (typeof arg === "string" ? arg.toWellFormed() : arg));
+    return await (services[name] as (...args: unknown[]) => unknown)(...clean);
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError) reportError(error);
+    throw error;
+  }
+}
+
+export type Serve = typeof serve;
+
+expose(serve);
+// Calls sent before this could be lost while a blob worker imports its code.
+postMessage("listening");
