@@ -1,11 +1,18 @@
 //! Cairn: a stack virtual machine with two dialects.
 
+mod assemble;
+pub mod bytecode;
+mod compact;
 pub mod error;
 pub mod isa;
 pub mod link;
+mod object;
 pub mod program;
+pub mod syntax;
 pub mod text;
 
+pub use assemble::assemble;
 pub use link::{Breakpoint, Link, LinkError};
+pub use program::{Dialect, Place, Program};
+pub use syntax::{Diagnostic, Severity};
 pub use text::{NotText, decode as decode_text};
-pub mod syntax;

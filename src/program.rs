@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use crate::error::ErrorKind;
 use crate::isa::Op;
+use crate::syntax::{Diagnostic, Severity, Site};
 
 /// One of the two ways to write a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,11 +15,28 @@ pub enum Dialect {
     Object,
 }
 
+impl Dialect {
+    /// `compact` or `object`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Compact => "compact",
+            Self::Object => "object",
+        }
+    }
+
+    /// The dialect of that name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Compact, Self::Object]
+            .into_iter()
+            .find(|dialect| name.eq_ignore_ascii_case(dialect.name()))
+    }
+}
+
 /// A program that is ready to run. It is always made by decoding bytes.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(crate) dialect: Dialect,
-    /// Every function's instructions. Each function is contiguous and ends in [`Op::End`].
+    /// Every function's instructions. Functions follow one another in the order of `functions`, and each ends in [`Op::End`].
     pub(crate) code: Vec<Instruction>,
     /// Where each entry of `code` was written; `End` has its function's closing line.
     pub(crate) places: Vec<Place>,
@@ -31,6 +50,80 @@ pub struct Program {
     pub(crate) literals: Vec<Literal>,
     /// Compact: the globals that the source names, by number.
     pub(crate) global_names: Vec<(u16, String)>,
+    /// For each entry of `code`, the bytes of the source from its mnemonic to the end of its first line.
+    pub(crate) spans: Vec<Range<u32>>,
+    /// Every function's bytes, in the order of `code`. A function literal's are here without their `01` marks.
+    pub(crate) bytes: Vec<u8>,
+    /// Where each entry of `code` starts in `bytes`.
+    pub(crate) offsets: Vec<u32>,
+    /// The bytecode file that this was decoded from.
+    pub(crate) file: Vec<u8>,
+}
+
+impl Program {
+    pub(crate) fn empty(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            code: Vec::new(),
+            places: Vec::new(),
+            functions: Vec::new(),
+            strings: Vec::new(),
+            numbers: Vec::new(),
+            literals: Vec::new(),
+            global_names: Vec::new(),
+            spans: Vec::new(),
+            bytes: Vec::new(),
+            offsets: Vec::new(),
+            file: Vec::new(),
+        }
+    }
+
+    /// The dialect that it is written in.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Appends an instruction that starts `offset` bytes into the function being decoded.
+    pub(crate) fn push_instruction(&mut self, op: Op, operand: Operand, offset: usize) {
+        self.code.push(Instruction { op, operand });
+        self.offsets.push((self.bytes.len() + offset) as u32);
+    }
+
+    /// Ends the function being decoded, whose code is `bytes`, and gives the range of its instructions.
+    pub(crate) fn end_function(&mut self, start: usize, bytes: &[u8]) -> Range<u32> {
+        let range = start as u32..self.code.len() as u32;
+        self.push_instruction(Op::End, Operand::None, bytes.len());
+        self.bytes.extend_from_slice(bytes);
+        range
+    }
+
+    /// Records where the next entries of `code` were written.
+    pub(crate) fn add_sites(&mut self, sites: &[Site]) {
+        self.places.extend(sites.iter().map(|site| site.place));
+        self.spans.extend(sites.iter().map(|site| site.start..site.end));
+    }
+
+    /// The function that holds an entry of `code`.
+    pub(crate) fn function_at(&self, pc: usize) -> &Function {
+        &self.functions
+            [self.functions.partition_point(|function| (function.range.end as usize) < pc)]
+    }
+
+    /// An instruction's bytes; none for [`Op::End`].
+    pub(crate) fn instruction_bytes(&self, pc: usize) -> &[u8] {
+        let end = self.offsets.get(pc + 1).map_or(self.bytes.len(), |&end| end as usize);
+        &self.bytes[self.offsets[pc] as usize..end]
+    }
+
+    /// A warning about an instruction.
+    pub(crate) fn warning(&self, pc: usize, message: String) -> Diagnostic {
+        let site =
+            Site { start: self.spans[pc].start, end: self.spans[pc].end, place: self.places[pc] };
+        Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::error(ErrorKind::Syntax, site, message)
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +159,10 @@ pub struct Function {
     pub local_names: Vec<(u16, String)>,
     /// Compact: each label's index in [`Program::code`], from `range.start` to `range.end` inclusive.
     pub labels: Vec<u32>,
+    /// Compact: the labels' names, if the source is known.
+    pub label_names: Vec<String>,
+    /// Object: how many function literals it is inside, itself included.
+    pub depth: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

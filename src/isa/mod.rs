@@ -1,6 +1,7 @@
 //! The instruction set: the one table that every tool reads.
 
 mod example;
+mod lookup;
 mod op;
 mod suggest;
 mod table;
@@ -154,7 +155,10 @@ impl Op {
 
     /// The function of that name in the object dialect's library.
     pub fn library_function(name: &str) -> Option<Op> {
-        library(Dialect::Object).find(|op| op.row().name == Some(name))
+        Op::from_mnemonic(name, Dialect::Compact).filter(|op| {
+            op.row().name == Some(name)
+                && (op.builtin_number().is_some() || OBJECT_FUNCTIONS.contains(op))
+        })
     }
 
     /// Its opcode, if it is an instruction of the dialect.

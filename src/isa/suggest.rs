@@ -19,11 +19,16 @@ fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Opt
     // As many edits as the word has letters would turn it into anything.
     let length = word.chars().count();
     let mut too_far = ((length / 3).max(1) + 1).min(length.max(1));
+    let letters = letter_set(word);
     let mut best = None;
     for candidate in candidates {
-        if candidate.len() > LONGEST_NAME
-            || candidate.chars().count().abs_diff(length) >= too_far
-            || candidate == word
+        if candidate.len() > LONGEST_NAME || candidate == word {
+            continue;
+        }
+        // Each letter that only one of them has takes an edit. This rules out nearly all, cheaply.
+        let others = letter_set(candidate);
+        if (letters & !others).count_ones().max((others & !letters).count_ones()) as usize
+            >= too_far
         {
             continue;
         }
@@ -34,6 +39,10 @@ fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Opt
         }
     }
     best
+}
+
+fn letter_set(word: &str) -> u128 {
+    word.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
 }
 
 #[cfg(test)]

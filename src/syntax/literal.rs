@@ -1,11 +1,35 @@
 //! Number and string literals, read and written.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::program::Number;
 
 /// The one NaN that literals give, so that bytes are the same on every platform.
-pub(crate) const NAN: f64 = f64::from_bits(0x7FF8_0000_0000_0000);
+const NAN: f64 = f64::from_bits(0x7FF8_0000_0000_0000);
+
+/// A literal that both dialects have.
+pub(crate) enum Scalar<'a> {
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(Cow<'a, str>),
+}
+
+impl Scalar<'_> {
+    pub fn from_keyword(word: &str) -> Option<Self> {
+        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+        if is("null") {
+            Some(Self::Null)
+        } else if is("true") || is("false") {
+            Some(Self::Bool(is("true")))
+        } else if is("inf") || is("nan") {
+            parse_number(word).map(Self::Number)
+        } else {
+            None
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NumberFault {
@@ -74,6 +98,39 @@ fn read_float(unsigned: &str) -> Result<f64, NumberFault> {
         Ok(_) if well_formed => Err(NumberFault::FloatOutOfRange),
         _ => Err(NumberFault::Malformed),
     }
+}
+
+/// Reads the escape after a backslash: its character if it is valid, and how many bytes it takes.
+pub(super) fn read_escape(text: &str) -> (Option<char>, usize) {
+    if let Some(rest) = text.strip_prefix("u{") {
+        let digits = rest.bytes().take_while(u8::is_ascii_hexdigit).count();
+        let closed = rest[digits..].starts_with('}');
+        let character = u32::from_str_radix(&rest[..digits], 16).ok().and_then(char::from_u32);
+        return (character.filter(|_| closed), "u{".len() + digits + usize::from(closed));
+    }
+    let first = text.chars().next();
+    let character = match first {
+        Some('n') => Some('\n'),
+        Some('r') => Some('\r'),
+        Some('t') => Some('\t'),
+        Some('0') => Some('\0'),
+        _ => first.filter(|&c| c == '\\' || super::lexer::is_quote(c)),
+    };
+    (character, first.map_or(0, char::len_utf8))
+}
+
+pub(crate) fn write_number(out: &mut String, number: Number) {
+    _ = match number {
+        Number::Int(value) => write!(out, "{value}"),
+        Number::Float(value) => write!(out, "{value:?}"),
+    };
+}
+
+/// `text`, cut after `most` characters.
+pub(crate) fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    text.char_indices()
+        .nth(most)
+        .map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]).into())
 }
 
 /// Appends `text` in double quotes, escaped so that the assembler reads it back.

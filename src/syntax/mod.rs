@@ -1,5 +1,25 @@
 //! What the two dialects' assembly has in common: tokens, literals and diagnostics.
 
+mod diagnostic;
+mod dialect;
+mod lexer;
 mod literal;
+mod names;
+mod parser;
+mod utf16;
 
+pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use diagnostic::{Site, quoted};
+pub use dialect::detect_dialect;
+pub(crate) use dialect::{PUSH, find_mnemonic, mnemonics};
+pub use lexer::comments;
+pub(crate) use lexer::{Lexer, Token, TokenKind, is_identifier};
+pub(crate) use literal::{Scalar, shorten, write_number};
 pub use literal::{parse_number, write_string_literal};
+pub(crate) use names::Names;
+pub(crate) use parser::Parser;
+pub use parser::parse_literal;
+pub use utf16::Utf16Cursor;
+
+/// The largest source, and the largest bytecode, that loads.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;

@@ -1,0 +1,78 @@
+//! The data of the Bytes view.
+
+use std::ops::RangeInclusive;
+
+use super::short_hex;
+use crate::isa::Op;
+use crate::program::{Dialect, Program};
+use crate::{compact, object};
+
+/// One instruction's bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InstructionBytes {
+    /// The instruction, for [`Program::explain`].
+    pub pc: usize,
+    /// Its mnemonic's line.
+    pub line: u32,
+    /// Where it starts in its own function's code.
+    pub offset: u32,
+    /// How many bytes it has.
+    pub length: u32,
+    /// How many function literals it is inside. Each puts `01` before every byte, which `hex` leaves out.
+    pub depth: u32,
+    /// As `40 02`. A long run ends in `…`.
+    pub hex: String,
+}
+
+/// What an instruction's bytes mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    /// The instruction as assembly.
+    pub text: String,
+    /// Its fields, in order.
+    pub parts: Vec<Part>,
+}
+
+/// One field of an instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// Compact: `width`, `opcode`, `integer`. Object: `opcode`, `tag`, `operand`, `whole`, `fraction`, `end`.
+    pub role: &'static str,
+    /// Binary for the compact dialect's width and opcode, and otherwise hex.
+    pub digits: String,
+    /// What they say.
+    pub meaning: String,
+}
+
+impl Program {
+    /// The bytes of the instructions that start on these lines, in order of line.
+    pub fn bytes_of_lines(&self, lines: RangeInclusive<u32>) -> Vec<InstructionBytes> {
+        let mut order: Vec<u64> = (0..self.code.len())
+            .filter(|&pc| lines.contains(&self.places[pc].line) && self.code[pc].op != Op::End)
+            .map(|pc| u64::from(self.spans[pc].start) << 32 | pc as u64)
+            .collect();
+        order.sort_unstable();
+        let row = |pc: usize| {
+            let (function, bytes) = (self.function_at(pc), self.instruction_bytes(pc));
+            InstructionBytes {
+                pc,
+                line: self.places[pc].line,
+                offset: self.offsets[pc] - self.offsets[function.range.start as usize],
+                length: bytes.len() as u32,
+                depth: function.depth,
+                hex: short_hex(bytes),
+            }
+        };
+        order.into_iter().map(|key| row(key as u32 as usize)).collect()
+    }
+
+    /// Explains the bytes of the instruction at `pc`, if there is one.
+    pub fn explain(&self, pc: usize) -> Option<Explanation> {
+        self.code.get(pc).filter(|instruction| instruction.op != Op::End)?;
+        let parts = match self.dialect {
+            Dialect::Compact => compact::explain(self, pc),
+            Dialect::Object => object::explain(self, pc),
+        };
+        Some(Explanation { text: self.instruction_text(pc), parts })
+    }
+}

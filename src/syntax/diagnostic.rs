@@ -1,0 +1,87 @@
+//! What the assembler, the decoders and the analysis report.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{MAX_SOURCE_BYTES, shorten};
+use crate::error::ErrorKind;
+use crate::program::Place;
+
+/// Whether a diagnostic stops a program from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The program does not load.
+    Error,
+    /// The program loads, and is probably wrong.
+    Warning,
+}
+
+/// A fault in a source or in bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// `Syntax`, `Bytecode`, or `Limit` for an input that is too large or nested too deep.
+    pub kind: ErrorKind,
+    /// Error or warning.
+    pub severity: Severity,
+    /// What was wanted and what was found.
+    pub message: String,
+    /// The bytes of the input that are at fault.
+    pub span: Range<usize>,
+    /// Where the span starts; line 1, column 1 for bytecode.
+    pub place: Place,
+    /// What to replace the span with, if the message suggests something.
+    pub fix: Option<String>,
+}
+
+/// Where something was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Site {
+    pub start: u32,
+    pub end: u32,
+    pub place: Place,
+}
+
+impl Site {
+    pub const START: Self = Self { start: 0, end: 0, place: Place { line: 1, column: 1 } };
+
+    pub fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn error(kind: ErrorKind, site: Site, message: String) -> Self {
+        Self {
+            kind,
+            severity: Severity::Error,
+            message,
+            span: site.span(),
+            place: site.place,
+            fix: None,
+        }
+    }
+
+    /// Refuses a source or bytecode of `length` bytes if that is past the limit.
+    pub(crate) fn check_size(what: &str, length: usize) -> Result<(), Self> {
+        if length <= MAX_SOURCE_BYTES {
+            return Ok(());
+        }
+        let message = format!(
+            "the {what} is {length} bytes, past the fixed limit of 16 MiB; make the program smaller"
+        );
+        Err(Self::error(ErrorKind::Limit, Site::START, message))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// A piece of the source, as messages cite it.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", shorten(text, 40))
+}
