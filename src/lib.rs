@@ -1,5 +1,6 @@
 //! Cairn: a stack virtual machine with two dialects.
 
+pub mod analysis;
 mod assemble;
 pub mod bytecode;
 mod compact;

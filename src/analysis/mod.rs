@@ -1,0 +1,108 @@
+//! What is known of a program without running it: stack depths, functions' effects and warnings.
+//!
+//! Each dialect is first reduced to one graph of stack effects. A depth is reported only if every run that
+//! gets there has it, and the time taken is linear in the program.
+
+mod compact;
+mod depth;
+mod graph;
+mod object;
+mod reach;
+mod warnings;
+
+use depth::Depths;
+use graph::Graph;
+pub use warnings::Warning;
+
+use crate::program::{Dialect, Program};
+use crate::syntax::Diagnostic;
+
+/// The mistakes that a program appears to have, in order of place.
+pub fn warnings(program: &Program) -> Vec<Diagnostic> {
+    Analysis::new(program).warnings().into_iter().map(|warning| warning.diagnostic).collect()
+}
+
+/// The depths of one program.
+pub struct Analysis<'a> {
+    program: &'a Program,
+    graph: Graph,
+    depths: Depths,
+    reach: Vec<reach::Reach>,
+}
+
+/// The depth of the running call's stack after a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DepthHint {
+    /// The line, counted from 1.
+    pub line: u32,
+    /// How many values there are.
+    pub depth: i64,
+    /// In a function of the object dialect, the depth counts from whatever the function was given.
+    pub relative: bool,
+}
+
+/// What a call of a function does to its caller's stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effect {
+    /// How many values it takes.
+    pub takes: i64,
+    /// How many it leaves in their place.
+    pub leaves: i64,
+}
+
+impl<'a> Analysis<'a> {
+    /// Analyses a program.
+    pub fn new(program: &'a Program) -> Self {
+        let graph = match program.dialect {
+            Dialect::Compact => compact::graph(program),
+            Dialect::Object => object::graph(program),
+        };
+        let depths = Depths::solve(program, &graph);
+        let reach = match program.dialect {
+            Dialect::Compact => Vec::new(),
+            Dialect::Object => reach::solve(program, &graph, &depths),
+        };
+        Self { program, graph, depths, reach }
+    }
+
+    /// The depth after each line where it is known, in order of line.
+    pub fn hints(&self) -> Vec<DepthHint> {
+        let mut lines = self.by_line();
+        // Later entries win: a line's last instruction, and an outer function over the literals in it.
+        for (index, function) in self.program.functions.iter().enumerate().rev() {
+            for pc in function.range.clone() {
+                let line = self.program.places[pc as usize].line;
+                let relative = index > 0 && self.program.dialect == Dialect::Object;
+                lines[line as usize] =
+                    self.depth_after(pc).map(|depth| DepthHint { line, depth, relative });
+            }
+        }
+        lines.into_iter().flatten().collect()
+    }
+
+    /// Room for one finding on each line, which puts findings in order without sorting them.
+    fn by_line<T: Clone>(&self) -> Vec<Option<T>> {
+        let last_line = self.program.places.iter().map(|place| place.line).max().unwrap_or(0);
+        vec![None; last_line as usize + 1]
+    }
+
+    pub(crate) fn depth_after(&self, pc: u32) -> Option<i64> {
+        self.depths.after(&self.graph, pc).known()
+    }
+
+    /// The effect of the function that has this place among the program's, where all its calls have the same.
+    pub fn effect(&self, function: usize) -> Option<Effect> {
+        let function = self.program.functions.get(function)?;
+        let depth = self.depths.before(function.range.end).known()?;
+        Some(match self.program.dialect {
+            Dialect::Compact => Effect { takes: function.parameter_count.into(), leaves: depth },
+            Dialect::Object => {
+                let takes = self.reach[function.range.end as usize].possible?;
+                Effect { takes, leaves: takes + depth }
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;
