@@ -4,6 +4,7 @@ pub mod analysis;
 mod assemble;
 pub mod bytecode;
 mod compact;
+pub mod editor;
 pub mod error;
 pub mod isa;
 pub mod link;

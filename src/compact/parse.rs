@@ -158,7 +158,7 @@ impl Reader<'_, '_> {
             symbol.definition = Some(token.site);
             symbol.index = Some(index as u32);
         }
-        if is_reserved(name) {
+        if Scalar::is_reserved(name) {
             self.parser.error(
                 token.site,
                 format!("`{name}` is a literal, so it cannot name a {}", space.noun()),
@@ -268,7 +268,7 @@ impl Reader<'_, '_> {
         let kind = op.operand_kind(Dialect::Compact);
         // `inf` and `nan` could only fail as an index, so here they are names.
         let is_name = self.parser.token.kind == TokenKind::Word
-            && !is_reserved(self.parser.text(self.parser.token));
+            && !Scalar::is_reserved(self.parser.text(self.parser.token));
         if is_name && kind != OperandKind::Value {
             let argument = self.name(op, kind);
             self.emit(op, argument, self.parser.since(mnemonic.site));
@@ -388,8 +388,4 @@ impl Reader<'_, '_> {
     fn emit(&mut self, op: Op, argument: Argument, site: Site) {
         self.body().statements.push(Statement { op, argument, site });
     }
-}
-
-fn is_reserved(word: &str) -> bool {
-    matches!(Scalar::from_keyword(word), Some(Scalar::Null | Scalar::Bool(_)))
 }

@@ -222,6 +222,13 @@ pub enum Kind {
     Library,
 }
 
+impl Kind {
+    /// `instruction` or `builtin`.
+    pub fn name(self) -> &'static str {
+        if self == Self::Instruction { "instruction" } else { "builtin" }
+    }
+}
+
 /// An instruction or library function, as one dialect has it.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {

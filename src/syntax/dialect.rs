@@ -31,7 +31,12 @@ pub(crate) fn mnemonics(dialect: Dialect) -> Vec<&'static str> {
 
 /// The dialect that `source` declares, or else the one that its first telling line implies.
 pub fn detect_dialect(source: &str) -> Dialect {
-    declared(source).or_else(|| implied(source)).unwrap_or(Dialect::Compact)
+    decided_dialect(source).unwrap_or(Dialect::Compact)
+}
+
+/// The dialect, unless all of `source` suits both.
+pub(crate) fn decided_dialect(source: &str) -> Option<Dialect> {
+    declared(source).or_else(|| implied(source))
 }
 
 fn declared(source: &str) -> Option<Dialect> {

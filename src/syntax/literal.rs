@@ -17,6 +17,11 @@ pub(crate) enum Scalar<'a> {
 }
 
 impl Scalar<'_> {
+    /// Whether the compact dialect reads `word` as a literal even where a name may stand.
+    pub fn is_reserved(word: &str) -> bool {
+        matches!(Self::from_keyword(word), Some(Self::Null | Self::Bool(_)))
+    }
+
     pub fn from_keyword(word: &str) -> Option<Self> {
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
         if is("null") {

@@ -11,7 +11,7 @@ mod utf16;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Site, quoted};
 pub use dialect::detect_dialect;
-pub(crate) use dialect::{PUSH, find_mnemonic, mnemonics};
+pub(crate) use dialect::{PUSH, decided_dialect, find_mnemonic, mnemonics};
 pub use lexer::comments;
 pub(crate) use lexer::{Lexer, Token, TokenKind, is_identifier};
 pub(crate) use literal::{Scalar, shorten, write_number};

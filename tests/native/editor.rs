@@ -1,0 +1,166 @@
+//! The editor's services. In these sources `|` marks the cursor.
+
+use cairn_vm::{Dialect, assemble, editor};
+
+fn at_cursor(marked: &str) -> (String, usize) {
+    let (before, after) = marked.split_once('|').unwrap();
+    (format!("{before}{after}"), before.encode_utf16().count())
+}
+
+fn slice(source: &str, from: usize, to: usize) -> String {
+    String::from_utf16(&source.encode_utf16().collect::<Vec<_>>()[from..to]).unwrap()
+}
+
+fn highlighted(source: &str, range: std::ops::Range<usize>) -> String {
+    let show = |token: editor::Highlight| {
+        format!("{}:{}", token.class.name(), slice(source, token.from, token.to))
+    };
+    editor::highlight(source, range).into_iter().map(show).collect::<Vec<_>>().join(" ")
+}
+
+fn labels(marked: &str) -> Vec<String> {
+    let (source, at) = at_cursor(marked);
+    editor::complete(&source, at)
+        .map_or(Vec::new(), |found| found.options.into_iter().map(|it| it.label).collect())
+}
+
+fn offers(marked: &str, label: &str) -> bool {
+    labels(marked).iter().any(|it| it == label)
+}
+
+fn hover(marked: &str) -> Option<editor::Hover> {
+    let (source, at) = at_cursor(marked);
+    editor::hover(&source, assemble(&source).ok().as_ref(), at)
+}
+
+/// The source with brackets around the definition of the name at the cursor.
+fn definition(marked: &str) -> Option<String> {
+    let (source, at) = at_cursor(marked);
+    let editor::Definition { from, to } = editor::definition(&source, at)?;
+    let end = source.encode_utf16().count();
+    Some(format!(
+        "{}[{}]{}",
+        slice(&source, 0, from),
+        slice(&source, from, to),
+        slice(&source, to, end)
+    ))
+}
+
+#[test]
+fn highlights_both_dialects() {
+    assert_eq!(
+        highlighted(
+            "func f(n) {\nadd: push_arg n ; c\nJUMP add\nprint null\n}\npush &f\nfrob 1",
+            0..usize::MAX
+        ),
+        "keyword:func label:f name:n label:add mnemonic:push_arg name:n comment:; c mnemonic:JUMP label:add \
+         builtin:print keyword:null mnemonic:push label:f number:1"
+    );
+    assert_eq!(
+        highlighted(
+            ".dialect object\nloado [func { loadg print },\nclass, \"s\"]\nsave class",
+            0..usize::MAX
+        ),
+        "keyword:.dialect keyword:object mnemonic:loado keyword:func mnemonic:loadg builtin:print keyword:class \
+         string:\"s\" mnemonic:save name:class"
+    );
+}
+
+#[test]
+fn highlights_a_range_after_emoji_and_combining_marks() {
+    let source = "\u{FEFF}push \"😀e\u{301}\" ; 😀\r\nset_local e\u{301}t\r\nadd 1\r\n";
+    let start = source[..source.find("e\u{301}t").unwrap()].encode_utf16().count();
+    assert_eq!(highlighted(source, start..start + 1), "name:e\u{301}t");
+    assert_eq!(highlighted(source, 0..14), "mnemonic:push string:\"😀e\u{301}\" comment:; 😀");
+}
+
+#[test]
+fn completes_the_mnemonics_of_the_dialect() {
+    assert!(offers("push 1\npr|", "print") && !offers("push 1\nlo|", "loado"));
+    assert!(offers("loado 1\nlo|", "loadg") && !offers("loado 1\npr|", "print"));
+    assert!(offers("lo|", "loado") && offers("load|", "push") && offers("top: pu|", "push"));
+    assert_eq!(labels("|").iter().filter(|label| *label == "add").count(), 1);
+    assert_eq!(labels(".dialect |"), ["compact", "object"]);
+    assert!(offers(".|", ".dialect") && offers("loado f|", "func") && !offers("push f|", "func"));
+}
+
+#[test]
+fn completes_the_names_that_can_be_seen() {
+    let program = |inside: &str, after: &str| {
+        labels(&format!(
+            "func f(a, b) {{\nset_local x\nset_local x\nin:\n{inside}\nset_global g\n}}\nset_local y\nout:\n{after}"
+        ))
+    };
+    assert_eq!(program("push_arg |", ""), ["a", "b"]);
+    assert_eq!(program("get_local |", ""), ["x"]);
+    assert_eq!(program("push &|", ""), ["f", "in"]);
+    assert_eq!(program("", "set_local z|"), ["y"]);
+    assert_eq!(program("", "jump |"), ["out"]);
+    assert_eq!(program("", "get_global |"), ["g"]);
+    assert_eq!(program("", "call |"), ["f"]);
+    assert_eq!(labels("save \"two words\"\nsave 'b'\ncallif |"), ["\"two words\"", "b"]);
+    assert!(
+        offers("saveg g\nloadg |", "g") && offers("loadg |", "mod") && offers("builtin s|", "sort")
+    );
+    assert_eq!(labels("savel a\nloado func {\nsavel b\nloado {1: 2}\nloadl |\n}"), ["b"]);
+}
+
+#[test]
+fn completion_replaces_the_typed_part_and_stays_out_of_text() {
+    let (source, at) = at_cursor("push \"😀\"\nset_local été\nget_local é|");
+    let found = editor::complete(&source, at).unwrap();
+    assert_eq!(slice(&source, found.from, found.to), "é");
+    for marked in ["; pu|", "push \"pu|\"", "push 1|", "func f|", "func f(a|"] {
+        assert_eq!(labels(marked), [""; 0], "{marked}");
+    }
+}
+
+#[test]
+fn completion_finds_one_name_among_thousands() {
+    let many: String = (0..5000).map(|number| format!("l{number}:\n")).collect();
+    assert_eq!(labels(&format!("{many}jump l4999|")), ["l4999"]);
+    assert_eq!(labels(&format!("{many}jump |")).len(), 500);
+}
+
+#[test]
+fn hover_gives_effect_doc_and_bytes() {
+    let found = hover("push \"😀\"\nm|ul 2.5").unwrap();
+    assert_eq!((found.from, found.to, &*found.title, found.stack), (10, 13, "mul", "A B -> A*B"));
+    assert_eq!(found.bytes, "75 00 13");
+    assert_eq!(hover("frob\nadd|").unwrap().bytes, "");
+    assert_eq!(hover("loadg pr|int").unwrap().stack, "A ->");
+    assert_eq!(hover("loado 1\nca|ll 0").unwrap().bytes, "09 00 00 00 00 00");
+    let found = hover("func f(n) {    ; doubles\n}\ncall |f").unwrap();
+    assert_eq!((&*found.title, &*found.doc), ("function f", "Line 1: func f(n) { ; doubles"));
+    assert_eq!(hover("; ad|d"), None);
+}
+
+#[test]
+fn goes_to_the_definition_in_scope() {
+    let expect =
+        |marked: &str, wanted: &str| assert_eq!(definition(marked).as_deref(), Some(wanted));
+    expect("a:\nfunc f() {\njump |a\na: ; 😀\n}", "a:\nfunc f() {\njump a\n[a]: ; 😀\n}");
+    expect("; 😀\nfunc f(n) {\npush_arg n|\n}", "; 😀\nfunc f([n]) {\npush_arg n\n}");
+    expect("push &|f\nfunc f() {}", "push &f\nfunc [f]() {}");
+    expect("save x\nsave 'x'\nload |x\nsave x", "save x\nsave ['x']\nload x\nsave x");
+    assert_eq!(definition("func f() {\nset_local x\n}\nget_local |x"), None);
+}
+
+#[test]
+fn indents_bodies_and_outdents_labels_and_braces() {
+    let source = "func f() { ; }\n    dup\n\nagain:\n    push \"{\"\n}\nloado [\n    1]\nx";
+    for line_end in ["\n", "\r\n", "\r"] {
+        let source = source.replace('\n', line_end);
+        let widths: Vec<usize> = (1..=10).map(|line| editor::indentation(&source, line)).collect();
+        assert_eq!(widths, [0, 4, 4, 0, 4, 0, 0, 4, 0, 0]);
+    }
+}
+
+#[test]
+fn the_reference_lists_everything_once() {
+    for (dialect, count) in [(Dialect::Compact, 1 + 54 + 39), (Dialect::Object, 42 + 39 + 8)] {
+        let names: std::collections::BTreeSet<_> =
+            editor::reference(dialect).iter().map(|entry| entry.name).collect();
+        assert_eq!((editor::reference(dialect).len(), names.len()), (count, count));
+    }
+}
