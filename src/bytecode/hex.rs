@@ -72,7 +72,9 @@ fn read_group(group: &str, after: &str, bytes: &mut Vec<u8>) -> Result<(), &'sta
         return Err("is not hex: the digits are 0 to 9 and A to F");
     }
     // Read as bytes, the addresses of a dump would silently make another program.
-    if digits.len() > 2 && after.starts_with(':') {
+    let is_address_zero =
+        bytes.is_empty() && group.len() >= 6 && group.bytes().all(|digit| digit == b'0');
+    if (digits.len() > 2 && after.starts_with(':')) || (is_address_zero && after.starts_with(' ')) {
         return Err(
             "looks like an address in a hex dump; paste the bytes alone, as `xxd -p` writes them",
         );

@@ -46,16 +46,19 @@ struct Reader<'a, 'p> {
     /// The body being read, and those that it interrupts.
     current: usize,
     outer: Vec<usize>,
+    /// The last body that was reported for holding a function, which a missing `}` would explain.
+    reported: usize,
 }
 
 pub(super) fn parse(parser: &mut Parser) -> Unit {
-    let mut reader = Reader { parser, unit: Unit::default(), current: 0, outer: Vec::new() };
+    let mut reader =
+        Reader { parser, unit: Unit::default(), current: 0, outer: Vec::new(), reported: 0 };
     reader.add_body(Site::START);
     while reader.parser.token.kind != TokenKind::End {
         reader.statement();
     }
-    let Reader { parser, mut unit, current, .. } = reader;
-    if current != 0 {
+    let Reader { parser, mut unit, current, reported, .. } = reader;
+    if current != 0 && current != reported {
         parser.error(unit.bodies[current].end, "this function has no closing `}`".to_owned());
     }
     unit.bodies[0].end = parser.token.site;
@@ -177,6 +180,7 @@ impl Reader<'_, '_> {
 
     fn function(&mut self, keyword: Token) {
         if self.current != 0 {
+            self.reported = self.current;
             let line = self.body().end.place.line;
             let message = format!(
                 "functions do not nest, and the one on line {line} has no closing `}}` yet"
