@@ -213,12 +213,15 @@ export const editorStyle = css`
     & .cm-lintRange {
       padding: 0;
       background: none;
-      text-decoration: underline wavy var(--_error) 1px;
+      text-decoration-line: underline;
+      text-decoration-style: wavy;
+      text-decoration-color: var(--_error);
       text-decoration-skip-ink: none;
       text-underline-offset: 3px;
     }
     & .cm-lintRange-warning {
-      text-decoration: underline dashed var(--_current-edge) 1.5px;
+      text-decoration-style: dashed;
+      text-decoration-color: var(--_current-edge);
     }
     & .cm-panels {
       border-color: var(--_line);

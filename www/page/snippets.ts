@@ -42,7 +42,7 @@ export const snippets: Snippet[] = [
       const script = `<script type="module" src="${escapeHtml(new URL("embed.js", base).href)}"></script>`;
       // Markdown would end the HTML at a blank line, so there are none.
       const text = `\n${escapeHtml(source.replace(/\n$/, ""))}\n`.replace(/\n(?=[ \t]*\n)/g, "&#10;");
-      return `${script}\n<cairn-playground${stateful ? ` link="${fragment}"` : ""}>${text}</cairn-playground>\n`;
+      return `${script}\n<cairn-playground${stateful ? ` link="${fragment}"` : ""}><pre>${text}</pre></cairn-playground>\n`;
     },
   },
   {

@@ -64,10 +64,10 @@ export class Panel extends SessionElement {
     `,
   ];
 
-  protected readonly workspace: Workspace;
+  protected readonly workspace: Pick<Workspace, "session" | "open">;
   protected readonly editor: () => Editor;
 
-  constructor(workspace: Workspace, editor: () => Editor) {
+  constructor(workspace: Pick<Workspace, "session" | "open">, editor: () => Editor) {
     super();
     this.workspace = workspace;
     this.session = workspace.session;
