@@ -10,11 +10,14 @@ pub mod isa;
 pub mod link;
 mod object;
 pub mod program;
+mod runtime;
 pub mod syntax;
 pub mod text;
+mod vm;
 
 pub use assemble::assemble;
 pub use link::{Breakpoint, Link, LinkError};
 pub use program::{Dialect, Place, Program};
 pub use syntax::{Diagnostic, Severity};
 pub use text::{NotText, decode as decode_text};
+pub use vm::{Budget, CallSite, Jit, Limits, Machine, Options, RunError, Status, Stop};

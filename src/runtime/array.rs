@@ -1,0 +1,233 @@
+//! Typed arrays: their storage, and what each element type takes.
+
+use std::ops::Range;
+
+use super::number::exact_float;
+use super::slab::Object;
+use super::{Tag, Value};
+
+pub const ARRAY_BYTES: u64 = 48;
+const INLINE_WORDS: usize = 4;
+
+/// An array's element type. A type that values have is numbered as their tag.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Element(pub u32);
+
+impl Element {
+    pub const BLANK: Self = Self(0);
+    pub const INT: Self = Self(Tag::INT.0 as u32);
+    pub const FLOAT: Self = Self(Tag::FLOAT.0 as u32);
+    pub const STRING: Self = Self(Tag::STRING.0 as u32);
+    pub const ANY: Self = Self(9);
+
+    /// The type that a first store of `value` fixes.
+    pub fn of(value: Value) -> Self {
+        if value.tag == Tag::NULL { Self::ANY } else { Self(value.tag.0 as u32) }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BLANK => "blank",
+            Self::ANY => "any",
+            Self(tag) => Tag(tag.into()).name(),
+        }
+    }
+
+    /// Numbers are stored bare; everything else keeps its tag.
+    pub fn is_tagged(self) -> bool {
+        self.0 > Self::FLOAT.0
+    }
+
+    fn words(self) -> usize {
+        1 + usize::from(self.is_tagged())
+    }
+
+    pub fn bytes(self) -> u64 {
+        8 * self.words() as u64
+    }
+
+    /// The common case of a store: nothing to convert, and no type to fix.
+    #[inline]
+    pub fn takes_as_it_is(self, value: Value) -> bool {
+        self == Self::ANY || self != Self::BLANK && u64::from(self.0) == value.tag.0
+    }
+
+    /// The value as an array of this type would hold it, if it can.
+    #[inline]
+    pub fn admit(self, value: Value) -> Option<Value> {
+        match (self, value.tag) {
+            (Self::ANY | Self::BLANK, _) => Some(value),
+            (Self(own), tag) if u64::from(own) == tag.0 => Some(value),
+            (Self::FLOAT, Tag::INT) => exact_float(value.bits as i64).map(Value::float),
+            (Self(own), Tag::NULL) if own > Self::STRING.0 => Some(value),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct Array {
+    pub element: Element,
+    pub length: u32,
+    /// In elements.
+    pub capacity: u32,
+    /// Where the elements start, for compiled code.
+    pub address: usize,
+    inline: [u64; INLINE_WORDS],
+    /// The elements, if they do not fit in `inline`.
+    spilled: Box<[u64]>,
+}
+
+impl Object for Array {
+    #[inline]
+    fn relocated(&mut self) {
+        self.capacity = (self.words().len() >> (self.element.words() - 1)) as u32;
+        self.address = self.words_mut().as_mut_ptr() as usize;
+    }
+}
+
+impl Array {
+    /// Makes an unused array `length` long, with every word zero.
+    #[inline]
+    pub fn initialize(&mut self, element: Element, length: usize) {
+        (self.element, self.length) = (element, length as u32);
+        if length * element.words() > INLINE_WORDS {
+            self.spilled = vec![0; length * element.words()].into();
+        }
+        self.relocated();
+    }
+
+    #[inline]
+    fn words(&self) -> &[u64] {
+        if self.spilled.is_empty() { &self.inline } else { &self.spilled }
+    }
+
+    #[inline]
+    fn words_mut(&mut self) -> &mut [u64] {
+        if self.spilled.is_empty() { &mut self.inline } else { &mut self.spilled }
+    }
+
+    pub fn len(&self) -> usize {
+        self.length as usize
+    }
+
+    pub fn bytes(&self) -> u64 {
+        ARRAY_BYTES + self.element.bytes() * u64::from(self.length)
+    }
+
+    /// The elements that are stored with their tags: all of them, or none.
+    #[inline]
+    pub fn values(&self) -> &[Value] {
+        let words = if self.element.is_tagged() { 2 * self.len() } else { 0 };
+        bytemuck::cast_slice(&self.words()[..words])
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Value {
+        let words = self.words();
+        match self.element {
+            Element::BLANK | Element::INT => Value { tag: Tag::INT, bits: words[index] },
+            Element::FLOAT => Value { tag: Tag::FLOAT, bits: words[index] },
+            _ => Value { bits: words[2 * index + 1], tag: Tag(words[2 * index]) },
+        }
+    }
+
+    /// Stores a value that the element type has admitted.
+    #[inline]
+    pub fn set(&mut self, index: usize, value: Value) {
+        if self.element.is_tagged() {
+            let words = self.words_mut();
+            words[2 * index + 1] = value.bits;
+            words[2 * index] = value.tag.0;
+        } else {
+            self.words_mut()[index] = value.bits;
+        }
+    }
+
+    /// Appends a value that the element type has admitted.
+    #[inline]
+    pub fn push(&mut self, value: Value) {
+        if self.length == self.capacity {
+            self.resize_storage(self.len() + (self.len() / 2).max(6));
+        }
+        self.set(self.len(), value);
+        self.length += 1;
+    }
+
+    #[inline(never)]
+    fn resize_storage(&mut self, capacity: usize) {
+        let words = capacity * self.element.words();
+        let mut storage = std::mem::take(&mut self.spilled).into_vec();
+        let was_inline = storage.is_empty();
+        storage.reserve_exact(words.saturating_sub(storage.len()));
+        storage.extend_from_slice(if was_inline { &self.inline } else { &[] });
+        storage.resize(words, 0);
+        self.spilled = storage.into();
+        self.relocated();
+    }
+
+    /// The heap's formula counts length, so storage must not outlast a length that has shrunk.
+    #[inline]
+    pub fn release_spare(&mut self) {
+        if self.capacity > 2 * self.length + 16 {
+            self.resize_storage(self.len() + INLINE_WORDS);
+        }
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        let (width, length) = (self.element.words(), self.len());
+        self.words_mut().copy_within((index + 1) * width..length * width, index * width);
+        self.length -= 1;
+    }
+
+    pub fn reverse(&mut self) {
+        let (width, length) = (self.element.words(), self.len());
+        let words = &mut self.words_mut()[..length * width];
+        if width == 1 {
+            words.reverse();
+        } else {
+            bytemuck::cast_slice_mut::<u64, Value>(words).reverse();
+        }
+    }
+
+    /// Gives a blank array its type, and its elements that type's zero.
+    pub fn fix(&mut self, element: Element) {
+        let length = self.len();
+        if element.is_tagged() {
+            *self = Self::default();
+            self.initialize(element, length);
+        } else {
+            self.element = element;
+        }
+        if element == Element::STRING {
+            (0..length).for_each(|index| self.set(index, Value::EMPTY_STRING));
+        }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let width = self.element.words();
+        let source = &self.words()[range.start * width..range.end * width];
+        let mut copy = Self::default();
+        copy.initialize(self.element, range.len());
+        copy.words_mut()[..source.len()].copy_from_slice(source);
+        copy
+    }
+}
+
+impl Clone for Array {
+    fn clone(&self) -> Self {
+        Self { spilled: self.spilled.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let mut spilled = std::mem::take(&mut self.spilled);
+        spilled.clone_from(&source.spilled);
+        *self = Self { spilled, ..*source };
+    }
+}

@@ -1,0 +1,120 @@
+//! Why an instruction did not complete. In every case it has changed nothing.
+
+use super::{Heap, Tag, Value};
+use crate::error::ErrorKind;
+
+pub type Outcome<T = Value> = Result<T, Fault>;
+
+#[derive(Debug)]
+pub enum Fault {
+    Error(Box<Failure>),
+    /// The stack is so many values short.
+    Underflow(u64),
+    /// The heap's allowance is spent: collect, and try the instruction again.
+    HeapFull,
+    /// `read_line` has no whole line yet, and the input is still open.
+    NeedsInput,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub kind: ErrorKind,
+    pub message: String,
+    /// The message continues a sentence that starts with the instruction's name.
+    pub follows_name: bool,
+}
+
+impl Fault {
+    /// An error whose message stands alone.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: String) -> Self {
+        Self::Error(Box::new(Failure { kind, message, follows_name: false }))
+    }
+
+    /// An error that reads "`instruction` wants `wanted`, but found `found`".
+    #[cold]
+    pub fn wants(kind: ErrorKind, wanted: &str, found: &str) -> Self {
+        let message = format!("wants {wanted}, but found {found}");
+        Self::Error(Box::new(Failure { kind, message, follows_name: true }))
+    }
+
+    /// Starts the message with the instruction's name, if it still lacks one.
+    #[cold]
+    pub fn named(mut self, name: &str) -> Self {
+        if let Self::Error(failure) = &mut self
+            && std::mem::take(&mut failure.follows_name)
+        {
+            failure.message = format!("`{name}` {}", failure.message);
+        }
+        self
+    }
+
+    /// Adds advice to an error's message.
+    #[cold]
+    pub fn advise(mut self, advice: &str) -> Self {
+        if let Self::Error(failure) = &mut self {
+            failure.message.push_str("; ");
+            failure.message.push_str(advice);
+        }
+        self
+    }
+}
+
+const DESCRIBED_CHARACTERS: usize = 40;
+
+impl Heap {
+    /// A value as messages show it: `the int 5`.
+    pub fn describe(&self, value: Value) -> String {
+        match value.tag {
+            Tag::NULL => "null".into(),
+            Tag::FUNCTION => "a function".into(),
+            tag => format!("the {} {}", tag.name(), self.shortened(value, DESCRIBED_CHARACTERS)),
+        }
+    }
+
+    #[cold]
+    pub fn reject(&self, kind: ErrorKind, wanted: &str, found: &[Value]) -> Fault {
+        let mut list = String::new();
+        for (position, &value) in found.iter().enumerate() {
+            list.push_str(if position == 0 { "" } else { " and " });
+            list.push_str(&self.describe(value));
+        }
+        Fault::wants(kind, wanted, &list)
+    }
+
+    #[cold]
+    pub fn wrong_type(&self, wanted: &str, found: &[Value]) -> Fault {
+        self.reject(ErrorKind::Type, wanted, found)
+    }
+
+    #[cold]
+    pub fn wrong_value(&self, wanted: &str, found: Value) -> Fault {
+        self.reject(ErrorKind::Value, wanted, &[found])
+    }
+
+    pub fn expect(&self, value: Value, tag: Tag, wanted: &str) -> Outcome<()> {
+        if value.tag == tag { Ok(()) } else { Err(self.wrong_type(wanted, &[value])) }
+    }
+
+    pub fn expect_int(&self, value: Value, wanted: &str) -> Outcome<i64> {
+        self.expect(value, Tag::INT, wanted).map(|()| value.bits as i64)
+    }
+
+    pub fn expect_number(&self, value: Value) -> Outcome<f64> {
+        value.as_float().ok_or_else(|| self.wrong_type("a number", &[value]))
+    }
+
+    pub fn expect_ints(&self, a: Value, b: Value) -> Outcome<(i64, i64)> {
+        a.as_int().zip(b.as_int()).ok_or_else(|| self.wrong_type("two ints", &[a, b]))
+    }
+
+    pub fn expect_count(&self, value: Value) -> Outcome<u64> {
+        let count = self.expect_int(value, "an int count")?;
+        u64::try_from(count).map_err(|_| self.wrong_value("a count of 0 or more", value))
+    }
+}
+
+/// `1 value`, `2 values`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

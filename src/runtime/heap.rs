@@ -1,0 +1,185 @@
+//! The heap: its objects, its logical size, and the tracing collector.
+//!
+//! Sizes come from a fixed formula, so that a limit falls on the same step on every platform.
+//! Nothing collects in the middle of an instruction: an allocation past the allowance fails with
+//! [`Fault::HeapFull`], and the machine collects and tries the instruction again.
+
+use super::array::Array;
+use super::slab::Slab;
+use super::string::Buffer;
+use super::table::Table;
+use super::{Fault, Outcome, Tag, Value};
+
+/// The least that may be allocated between two collections.
+const LEAST_ALLOWANCE: u64 = 2 << 20;
+/// This many collections in a row may free almost nothing before the limit is given some slack.
+const PATIENCE: u32 = 3;
+/// Bytes that take about as long to handle as one plain step.
+const BYTES_PER_WORK: u64 = 16;
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct Heap {
+    pub arrays: Slab<Array>,
+    pub tables: Slab<Table>,
+    pub buffers: Slab<Buffer>,
+    pub meter: Meter,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Meter {
+    /// Live at the last collection, plus all that was allocated since.
+    pub bytes: u64,
+    /// Past this, an allocation waits for a collection.
+    pub threshold: u64,
+    /// The cost of heavy steps so far, in plain steps.
+    pub work: u64,
+    pub limit: u64,
+    /// Collections in a row that left the heap nearly full.
+    tight_collections: u32,
+}
+
+impl Heap {
+    pub fn new(limit: u64) -> Self {
+        let meter = Meter { limit, threshold: u64::MAX, ..Meter::default() };
+        Self { meter, ..Self::default() }
+    }
+
+    /// Counts an allocation, before it is made.
+    #[inline]
+    pub fn charge(&mut self, bytes: u64) -> Outcome<()> {
+        let total = self.meter.bytes.saturating_add(bytes);
+        if total > self.meter.threshold {
+            return Err(Fault::HeapFull);
+        }
+        self.meter.bytes = total;
+        self.spend(bytes);
+        Ok(())
+    }
+
+    /// Counts the time that it takes to handle so many bytes.
+    #[inline]
+    pub fn spend(&mut self, bytes: u64) {
+        self.meter.work += bytes / BYTES_PER_WORK;
+    }
+
+    /// Frees what the roots do not reach, and allows anything up to the limit.
+    pub fn collect(&mut self, roots: &[&[Value]], bytes_outside: u64) {
+        let arrays = self.arrays.start_marking();
+        let tables = self.tables.start_marking();
+        let buffers = self.buffers.start_marking();
+        let mut marker = Marker::default();
+        for &value in roots.iter().copied().flatten() {
+            marker.visit(self, value);
+        }
+        let live = marker.finish(self);
+        self.arrays.sweep(&arrays);
+        self.tables.sweep(&tables);
+        self.buffers.sweep(&buffers);
+
+        let likely_needed = (live + self.allowance(live, 0)) as usize / size_of::<Value>() / 2;
+        self.arrays.trim(likely_needed);
+        self.tables.trim(likely_needed);
+        self.buffers.trim(likely_needed);
+        self.spend(live);
+        self.meter.bytes = live + bytes_outside;
+        self.meter.threshold = self.meter.limit;
+    }
+
+    /// How much to allocate before the next collection, so that its cost is amortised.
+    fn allowance(&self, live: u64, root_count: usize) -> u64 {
+        LEAST_ALLOWANCE.max(live + 8 * root_count as u64)
+    }
+
+    /// Sets when to collect next. A heap that stays nearly full would collect at almost every
+    /// allocation, so it may hold an eighth more garbage; the limit is checked at each collection.
+    pub fn schedule_collection(&mut self, root_count: usize) {
+        let Meter { bytes, limit, tight_collections, .. } = self.meter;
+        let slack = limit / 8;
+        let tight = bytes + slack > limit && limit >= LEAST_ALLOWANCE;
+        self.meter.tight_collections = if tight { tight_collections + 1 } else { 0 };
+        self.meter.threshold = if self.meter.tight_collections > PATIENCE {
+            bytes + slack
+        } else {
+            limit.min(bytes + self.allowance(bytes, root_count))
+        };
+    }
+
+    /// About how much memory a copy of the heap takes.
+    pub fn footprint(&self) -> usize {
+        let slots = self.arrays.slots() + self.tables.slots() + self.buffers.slots();
+        slots * 48 + self.meter.bytes as usize
+    }
+}
+
+#[derive(Default)]
+struct Marker {
+    /// Marked containers whose contents are not yet visited.
+    pending: Vec<Value>,
+    buffers: Vec<u32>,
+}
+
+impl Marker {
+    #[inline]
+    fn visit(&mut self, heap: &mut Heap, value: Value) {
+        let unmarked = match value.tag {
+            Tag::ARRAY => heap.arrays.mark(value.handle()),
+            Tag::SET | Tag::DICT | Tag::CLASS => heap.tables.mark(value.handle()),
+            Tag::STRING => return self.visit_string(heap, value),
+            _ => false,
+        };
+        if unmarked {
+            self.pending.push(value);
+        }
+    }
+
+    fn visit_string(&mut self, heap: &mut Heap, value: Value) {
+        if let Some((handle, length)) = value.as_long_string() {
+            if heap.buffers.mark(handle) {
+                self.buffers.push(handle);
+            }
+            heap.buffers[handle].reached(length);
+        }
+    }
+
+    /// Marks all that is reachable, and gives its size.
+    fn finish(mut self, heap: &mut Heap) -> u64 {
+        let mut live = 0;
+        while let Some(container) = self.pending.pop() {
+            let handle = container.handle();
+            if container.tag == Tag::ARRAY {
+                let array = &mut heap.arrays[handle];
+                array.release_spare();
+                live += array.bytes();
+                for index in 0..array.values().len() {
+                    let element = heap.arrays[handle].values()[index];
+                    self.visit(heap, element);
+                }
+            } else {
+                live += heap.tables[handle].bytes();
+                for index in 0..heap.tables[handle].slots().len() {
+                    let entry = heap.tables[handle].slots()[index];
+                    self.visit(heap, entry.key);
+                    self.visit(heap, entry.value);
+                }
+            }
+        }
+        live + self.buffers.iter().map(|&handle| heap.buffers[handle].keep_reached()).sum::<u64>()
+    }
+}
+
+impl Clone for Heap {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.arrays.clone_from(&source.arrays);
+        self.tables.clone_from(&source.tables);
+        self.buffers.clone_from(&source.buffers);
+        self.meter = source.meter;
+    }
+}

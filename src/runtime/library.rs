@@ -1,0 +1,248 @@
+//! The library functions that take more than a line.
+
+use std::cmp::Ordering;
+
+use super::array::Element;
+use super::{Fault, Heap, Outcome, Tag, Value, number};
+use crate::error::ErrorKind;
+use crate::syntax::parse_number;
+
+const MAX_DECIMALS: i64 = 30;
+const MAX_MESSAGE_CHARACTERS: usize = 1000;
+
+impl Heap {
+    /// Null for a string that is no number.
+    pub fn try_number(&mut self, value: Value) -> Outcome {
+        if value.is_number() {
+            return Ok(value);
+        }
+        self.expect(value, Tag::STRING, "a string or a number")?;
+        self.spend(value.byte_length() as u64);
+        Ok(parse_number(self.str(&value).trim()).map_or(Value::NULL, Value::from))
+    }
+
+    pub fn parse_number(&mut self, value: Value) -> Outcome {
+        match self.try_number(value)? {
+            number if number.is_number() => Ok(number),
+            _ => Err(self.wrong_value("the text of a number", value)),
+        }
+    }
+
+    pub fn text_of(&mut self, value: Value) -> Outcome {
+        match value.tag {
+            Tag::STRING => Ok(value),
+            Tag::INT => self.new_string(itoa::Buffer::new().format(value.bits as i64)),
+            _ => {
+                let mut text = String::new();
+                self.write_text(&mut text, value)?;
+                self.new_string(&text)
+            }
+        }
+    }
+
+    pub fn rounded(&self, value: Value, round: fn(f64) -> f64) -> Outcome {
+        if value.tag == Tag::INT {
+            return Ok(value);
+        }
+        let int = number::truncated(round(self.expect_number(value)?));
+        int.map(Value::int).ok_or_else(|| self.wrong_value("a number in the range of ints", value))
+    }
+
+    pub fn power(&self, a: Value, b: Value) -> Outcome {
+        match (a.as_int(), b.as_int()) {
+            (Some(base), Some(exponent @ 0..)) => number::power(base, exponent as u64)
+                .map(Value::int)
+                .ok_or_else(|| self.overflow(&[a, b])),
+            _ => Ok(Value::float(libm::pow(self.expect_number(a)?, self.expect_number(b)?))),
+        }
+    }
+
+    /// A, unless A stands to B as `beaten` says.
+    pub fn extreme(&mut self, a: Value, b: Value, beaten: Ordering) -> Outcome {
+        Ok(if self.order(a, b)? == Some(beaten) { b } else { a })
+    }
+
+    pub fn fixed(&mut self, value: Value, decimals: Value) -> Outcome {
+        let float = self.expect_number(value)?;
+        let count = match self.expect_int(decimals, "an int count of decimals")? {
+            count @ 0..=MAX_DECIMALS => count as usize,
+            _ => return Err(self.wrong_value("0 to 30 decimals", decimals)),
+        };
+        self.new_string(&match value.as_int() {
+            Some(int) if count == 0 => format!("{int}"),
+            Some(int) => format!("{int}.{}", "0".repeat(count)),
+            None => format!("{float:.count$}"),
+        })
+    }
+
+    pub fn chr(&self, value: Value) -> Outcome {
+        let code = u32::try_from(self.expect_int(value, "an int code point")?).ok();
+        let character = code.and_then(char::from_u32).map(Value::character);
+        character.ok_or_else(|| self.wrong_value("the code point of a character", value))
+    }
+
+    pub fn ord(&self, value: Value) -> Outcome {
+        const WANTED: &str = "a string of one character";
+        self.expect(value, Tag::STRING, WANTED)?;
+        let mut characters = self.str(&value).chars();
+        match (characters.next(), characters.next()) {
+            (Some(character), None) => Ok(Value::int(u32::from(character).into())),
+            _ => Err(self.wrong_value(WANTED, value)),
+        }
+    }
+
+    pub fn pop_element(&mut self, value: Value) -> Outcome {
+        self.expect_array(value)?;
+        let array = self.array_mut(value);
+        let Some(last) = array.len().checked_sub(1) else {
+            return Err(self.reject(ErrorKind::Index, "an array with an element", &[value]));
+        };
+        array.length -= 1;
+        Ok(array.get(last))
+    }
+
+    pub fn slice(&mut self, whole: Value, start: Value, end: Value) -> Outcome {
+        if !matches!(whole.tag, Tag::STRING | Tag::ARRAY) {
+            return Err(self.wrong_type("a string or an array", &[whole]));
+        }
+        let length = self.length(whole)? as i64;
+        let clamp = |bound: Value, open: i64| -> Outcome<usize> {
+            let signed = match bound.tag {
+                Tag::NULL => open,
+                _ => self.expect_int(bound, "an int or null for each end")?,
+            };
+            Ok(if signed < 0 { signed + length } else { signed }.clamp(0, length) as usize)
+        };
+        let start = clamp(start, 0)?;
+        let range = start..clamp(end, length)?.max(start);
+        match whole.tag {
+            Tag::STRING => self.substring(whole, range),
+            _ => self.subarray(whole, range),
+        }
+    }
+
+    pub fn list_of(&mut self, source: Value) -> Outcome {
+        let list = self.new_array(Element::ANY, self.length(source)? as u64)?.0;
+        let mut array = std::mem::take(self.array_mut(list));
+        let mut filled = 0;
+        let mut put = |value| {
+            array.set(filled, value);
+            filled += 1;
+        };
+        match source.tag {
+            Tag::STRING => self.str(&source).chars().for_each(|c| put(Value::character(c))),
+            Tag::ARRAY => self.array(source).iter().for_each(put),
+            _ => self.table(source).iter().for_each(|entry| put(entry.key)),
+        }
+        *self.array_mut(list) = array;
+        Ok(list)
+    }
+
+    pub fn split(&mut self, text: Value, separator: Value) -> Outcome {
+        if text.tag != Tag::STRING || separator.tag != Tag::STRING {
+            return Err(self.wrong_type("two strings", &[text, separator]));
+        }
+        if separator.byte_length() == 0 {
+            let fault = self.wrong_value("a separator that is not empty", separator);
+            return Err(fault.advise("to_array gives a string's characters"));
+        }
+        self.spend(4 * text.byte_length() as u64);
+        // One part past what the heap could hold is enough to be refused.
+        let most = (self.meter.limit / Element::ANY.bytes()) as usize + 1;
+        let found = self.str(&text).match_indices(self.str(&separator)).take(most);
+        let mut ends: Vec<u32> = found.map(|(offset, _)| offset as u32).collect();
+        ends.push(text.byte_length() as u32);
+        let parts = self.new_array(Element::ANY, ends.len() as u64)?.0;
+        let mut start = 0;
+        for (index, end) in ends.into_iter().enumerate() {
+            let part = self.byte_substring(text, start..end as usize)?;
+            self.array_mut(parts).set(index, part);
+            start = end as usize + separator.byte_length();
+        }
+        Ok(parts)
+    }
+
+    pub fn join(&mut self, array: Value, separator: Value) -> Outcome {
+        if array.tag != Tag::ARRAY || separator.tag != Tag::STRING {
+            return Err(self.wrong_type("an array and a string", &[array, separator]));
+        }
+        let mut text = String::new();
+        for index in 0..self.array(array).len() {
+            if index > 0 {
+                self.push_string(&mut text, separator);
+            }
+            match self.array(array).get(index) {
+                string if string.tag == Tag::STRING => self.push_string(&mut text, string),
+                other => self.write_text(&mut text, other)?,
+            }
+            if text.len() as u64 > self.meter.threshold.max(8) {
+                return Err(Fault::HeapFull);
+            }
+        }
+        self.spend(16 * self.array(array).len() as u64);
+        self.new_string(&text)
+    }
+
+    pub fn find(&mut self, whole: Value, part: Value) -> Outcome {
+        let position = match (whole.tag, part.tag) {
+            (Tag::ARRAY, _) => self.find_element(whole, part),
+            (Tag::STRING, Tag::STRING) => {
+                let offset = self.str(&whole).find(self.str(&part));
+                self.spend(4 * offset.unwrap_or(whole.byte_length()) as u64);
+                offset.map(|offset| self.characters_before(whole, offset))
+            }
+            _ => {
+                return Err(self.wrong_type("two strings, or an array and a value", &[whole, part]));
+            }
+        };
+        Ok(Value::int(position.map_or(-1, |position| position as i64)))
+    }
+
+    pub fn sort(&mut self, target: Value) -> Outcome {
+        self.expect_array(target)?;
+        let array = self.array(target);
+        let length = array.len() as u64;
+        if array.iter().all(|element| element.tag == Tag::INT) {
+            let mut ints: Vec<i64> = array.iter().map(|element| element.bits as i64).collect();
+            ints.sort_unstable();
+            let array = self.array_mut(target);
+            ints.iter().enumerate().for_each(|(index, &int)| array.set(index, Value::int(int)));
+        } else {
+            let mut elements: Vec<Value> = array.iter().collect();
+            self.expect_sortable(&elements)?;
+            elements.sort_by(|&a, &b| self.partial_order(a, b).unwrap_or(Ordering::Equal));
+            let array = self.array_mut(target);
+            elements.iter().enumerate().for_each(|(index, &element)| array.set(index, element));
+        }
+        self.spend(32 * length * u64::from(length.max(1).ilog2()));
+        Ok(target)
+    }
+
+    fn expect_sortable(&self, elements: &[Value]) -> Outcome<()> {
+        const WANTED: &str = "all numbers or all strings";
+        let first = elements[0];
+        if !first.is_number() {
+            self.expect(first, Tag::STRING, WANTED)?;
+        }
+        let fits = |other: &Value| other.tag == first.tag || other.is_number() && first.is_number();
+        if let Some(&misfit) = elements.iter().find(|other| !fits(other)) {
+            return Err(self.wrong_type(WANTED, &[first, misfit]));
+        }
+        match elements.iter().find(|element| element.is_nan()) {
+            Some(&nan) => Err(self.wrong_value("numbers that have an order", nan)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn failure(&self, reason: Value) -> Fault {
+        let message = if reason.tag == Tag::STRING {
+            let mut characters = self.str(&reason).chars();
+            let mut message: String = characters.by_ref().take(MAX_MESSAGE_CHARACTERS).collect();
+            message.extend(characters.next().map(|_| '…'));
+            message
+        } else {
+            self.shortened(reason, MAX_MESSAGE_CHARACTERS)
+        };
+        Fault::new(ErrorKind::Assertion, message)
+    }
+}

@@ -1,0 +1,285 @@
+//! Strings.
+//!
+//! One of up to seven bytes lives in the payload, its length in the top byte. A longer one is a
+//! prefix of a heap buffer: the payload holds the buffer and the length. Appending to a string
+//! that reaches its buffer's end extends the buffer in place, which no shorter prefix can see.
+
+use std::ops::Range;
+
+use super::slab::Object;
+use super::{Heap, Outcome, Tag, Value};
+
+pub const SHORT_BYTES: usize = 7;
+/// Set in the payload of a long string.
+pub const LONG: u64 = 1 << 63;
+pub const BUFFER_BYTES: u64 = 48;
+/// A buffer that is not ASCII remembers the offset of every so-manyth character.
+const STRIDE: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+#[repr(C)]
+pub struct Buffer {
+    /// Where the text starts if it is all ASCII, else 0, for compiled code.
+    pub ascii_address: usize,
+    text: String,
+    /// The length of the one string that may append in place. The collector cuts `text` to the
+    /// longest live string but leaves this, so that a collection changes no later allocation.
+    tip: u32,
+    characters: u32,
+    /// The offsets of characters `STRIDE`, `2 * STRIDE` and so on; empty for ASCII.
+    offsets: Vec<u32>,
+    /// The longest string that the running collection has met.
+    reach: u32,
+}
+
+impl Object for Buffer {
+    fn relocated(&mut self) {
+        self.ascii_address = if self.is_ascii() { self.text.as_ptr() as usize } else { 0 };
+    }
+}
+
+impl Buffer {
+    fn is_ascii(&self) -> bool {
+        self.characters as usize == self.text.len()
+    }
+
+    /// Takes in the text that was added after the first `known` bytes.
+    fn extended(&mut self, known: usize) {
+        let added = &self.text[known..];
+        if self.characters as usize == known && added.is_ascii() {
+            self.characters = self.text.len() as u32;
+        } else {
+            if self.characters as usize == known {
+                self.offsets = (STRIDE..known).step_by(STRIDE).map(|at| at as u32).collect();
+            }
+            for (offset, _) in added.char_indices() {
+                if self.characters > 0 && (self.characters as usize).is_multiple_of(STRIDE) {
+                    self.offsets.push((known + offset) as u32);
+                }
+                self.characters += 1;
+            }
+        }
+        self.tip = self.text.len() as u32;
+        self.relocated();
+    }
+
+    fn landmark(&self, strides: usize) -> usize {
+        strides.checked_sub(1).map_or(0, |index| self.offsets[index] as usize)
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        if self.is_ascii() {
+            offset
+        } else if offset == self.text.len() {
+            self.characters as usize
+        } else {
+            let strides = self.offsets.partition_point(|&at| at as usize <= offset);
+            strides * STRIDE + self.text[self.landmark(strides)..offset].chars().count()
+        }
+    }
+
+    fn offset_of(&self, character: usize) -> usize {
+        if self.is_ascii() {
+            return character;
+        }
+        let strides = (character / STRIDE).min(self.offsets.len());
+        let start = self.landmark(strides);
+        start + offset_in(&self.text[start..], character - strides * STRIDE)
+    }
+
+    pub fn reached(&mut self, length: usize) {
+        self.reach = self.reach.max(length as u32);
+    }
+
+    /// Drops the text that no live string reaches, and gives the size of the rest.
+    pub fn keep_reached(&mut self) -> u64 {
+        let reach = std::mem::take(&mut self.reach) as usize;
+        if reach < self.text.len() {
+            self.characters = self.characters_before(reach) as u32;
+            self.text.truncate(reach);
+            self.text.shrink_to_fit();
+            self.offsets.retain(|&at| (at as usize) < reach);
+            self.offsets.shrink_to_fit();
+            self.relocated();
+        }
+        BUFFER_BYTES + reach as u64
+    }
+}
+
+fn offset_in(text: &str, character: usize) -> usize {
+    text.char_indices().nth(character).map_or(text.len(), |(offset, _)| offset)
+}
+
+impl Value {
+    pub const EMPTY_STRING: Self = Self { tag: Tag::STRING, bits: 0 };
+    /// The attribute that a module class runs.
+    pub const INIT: Self = Self { tag: Tag::STRING, bits: u64::from_le_bytes(*b"init\0\0\0\x04") };
+
+    #[inline]
+    fn short_string(bytes: &[u8]) -> Self {
+        let packed = bytes.iter().rev().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
+        Self { tag: Tag::STRING, bits: packed | (bytes.len() as u64) << 56 }
+    }
+
+    fn long_string(handle: u32, length: usize) -> Self {
+        Self { tag: Tag::STRING, bits: LONG | u64::from(handle) << 32 | length as u64 }
+    }
+
+    pub fn character(character: char) -> Self {
+        Self::short_string(character.encode_utf8(&mut [0; 4]).as_bytes())
+    }
+
+    /// The buffer and the length in bytes.
+    #[inline]
+    pub fn as_long_string(self) -> Option<(u32, usize)> {
+        (self.tag == Tag::STRING && self.bits & LONG != 0)
+            .then_some((((self.bits ^ LONG) >> 32) as u32, self.bits as u32 as usize))
+    }
+
+    /// Of a string.
+    #[inline]
+    pub fn byte_length(self) -> usize {
+        self.as_long_string().map_or((self.bits >> 56) as usize, |(_, length)| length)
+    }
+
+    fn short_bytes(&self) -> &[u8] {
+        const { assert!(cfg!(target_endian = "little"), "a short string is read in place") };
+        &bytemuck::bytes_of(&self.bits)[..self.byte_length()]
+    }
+
+    fn short_str(&self) -> &str {
+        str::from_utf8(self.short_bytes()).unwrap_or_default()
+    }
+
+    fn is_short_ascii(self) -> bool {
+        self.bits & 0x8080_8080_8080_8080 == 0
+    }
+}
+
+/// What a string of this many bytes adds to the heap.
+pub fn string_bytes(length: usize) -> u64 {
+    if length <= SHORT_BYTES { 0 } else { BUFFER_BYTES + length as u64 }
+}
+
+impl Heap {
+    #[inline]
+    pub fn str<'a>(&'a self, string: &'a Value) -> &'a str {
+        match string.as_long_string() {
+            Some((handle, length)) => &self.buffers[handle].text[..length],
+            None => string.short_str(),
+        }
+    }
+
+    #[inline]
+    pub fn bytes<'a>(&'a self, string: &'a Value) -> &'a [u8] {
+        match string.as_long_string() {
+            Some((handle, length)) => &self.buffers[handle].text.as_bytes()[..length],
+            None => string.short_bytes(),
+        }
+    }
+
+    pub fn new_string(&mut self, text: &str) -> Outcome {
+        if text.len() <= SHORT_BYTES {
+            return Ok(Value::short_string(text.as_bytes()));
+        }
+        self.charge(string_bytes(text.len()))?;
+        Ok(self.new_buffer(text.to_owned()))
+    }
+
+    /// A string that is never extended in place, so that it stays as small as it is.
+    pub fn new_constant(&mut self, text: &str) -> Outcome {
+        let string = self.new_string(text)?;
+        if let Some((handle, _)) = string.as_long_string() {
+            self.buffers[handle].tip = 0;
+        }
+        Ok(string)
+    }
+
+    fn new_buffer(&mut self, text: String) -> Value {
+        let (handle, buffer) = self.buffers.allocate();
+        buffer.text = text;
+        buffer.extended(0);
+        Value::long_string(handle, buffer.text.len())
+    }
+
+    pub fn concatenate(&mut self, a: Value, b: Value) -> Outcome {
+        let (known, added) = (a.byte_length(), b.byte_length());
+        let length = known + added;
+        if length <= SHORT_BYTES {
+            let bytes = b.bits << 8 >> 8 << (8 * known);
+            return Ok(Value { tag: Tag::STRING, bits: a.bits + bytes + ((added as u64) << 56) });
+        }
+        if known == 0 || added == 0 {
+            return Ok(if known == 0 { b } else { a });
+        }
+        match a.as_long_string() {
+            Some((handle, _)) if self.buffers[handle].tip as usize == known => {
+                self.charge(added as u64)?;
+                let mut text = std::mem::take(&mut self.buffers[handle].text);
+                match b.as_long_string() {
+                    Some((same, _)) if same == handle => text.extend_from_within(..added),
+                    _ => self.push_string(&mut text, b),
+                }
+                let buffer = &mut self.buffers[handle];
+                buffer.text = text;
+                buffer.extended(known);
+                Ok(Value::long_string(handle, length))
+            }
+            _ => {
+                self.charge(string_bytes(length))?;
+                let mut text = String::with_capacity(length.max(28));
+                self.push_string(&mut text, a);
+                self.push_string(&mut text, b);
+                Ok(self.new_buffer(text))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push_string(&self, text: &mut String, string: Value) {
+        if string.is_short_ascii() {
+            string.short_bytes().iter().for_each(|&byte| text.push(char::from(byte & 0x7F)));
+        } else {
+            text.push_str(self.str(&string));
+        }
+    }
+
+    /// How many characters the string has before a byte offset.
+    pub fn characters_before(&self, string: Value, offset: usize) -> usize {
+        match string.as_long_string() {
+            Some((handle, _)) => self.buffers[handle].characters_before(offset),
+            None if string.is_short_ascii() => offset,
+            None => string.short_str()[..offset].chars().count(),
+        }
+    }
+
+    pub fn character_count(&self, string: Value) -> usize {
+        self.characters_before(string, string.byte_length())
+    }
+
+    fn offset_of(&self, string: Value, character: usize) -> usize {
+        match string.as_long_string() {
+            Some((handle, _)) => self.buffers[handle].offset_of(character),
+            None if string.is_short_ascii() => character,
+            None => offset_in(string.short_str(), character),
+        }
+    }
+
+    pub fn character_at(&self, string: Value, index: usize) -> Value {
+        let rest = &self.bytes(&string)[self.offset_of(string, index)..];
+        Value::short_string(&rest[..rest[0].leading_ones().max(1) as usize])
+    }
+
+    pub fn substring(&mut self, string: Value, characters: Range<usize>) -> Outcome {
+        let (start, end) = (characters.start, characters.end);
+        self.byte_substring(string, self.offset_of(string, start)..self.offset_of(string, end))
+    }
+
+    pub fn byte_substring(&mut self, string: Value, bytes: Range<usize>) -> Outcome {
+        if bytes.len() <= SHORT_BYTES {
+            return Ok(Value::short_string(&self.bytes(&string)[bytes]));
+        }
+        self.charge(string_bytes(bytes.len()))?;
+        Ok(self.new_buffer(self.str(&string)[bytes].to_owned()))
+    }
+}

@@ -1,0 +1,277 @@
+//! The fused interpreter: a warm function's stack code, translated to three-address operations.
+//!
+//! A *run* is a straight sequence of instructions up to an unconditional transfer. Within one, the
+//! stack's height is known relative to a base, so pushes of variables and constants, shuffles and
+//! stores vanish into the operands of the operations that use them. Fuel and the stack's bounds
+//! are checked once, on entering a run. An operation that cannot finish writes the stack back as
+//! it stood before its instruction, and leaves that to the stepper.
+
+mod execute;
+mod translate;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::code::{Code, SCRATCH_CELLS};
+use super::probes::Probes;
+use super::{State, Stretch};
+use crate::isa::Op;
+use crate::runtime::Console;
+
+/// A function is translated after so many of its instructions were stepped, per instruction.
+const WARM_STEPS: u32 = 2;
+/// How far above its base a run may push.
+const HEADROOM: i32 = 24;
+
+/// A cell: an offset from one of three bases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Address(i32);
+
+impl Address {
+    const SLOTS: usize = 1;
+    const STACK: usize = 2;
+
+    fn cell(cell: u32) -> Self {
+        Self((cell as i32) << 2)
+    }
+
+    fn slot(slot: u32) -> Self {
+        Self((slot as i32) << 2 | Self::SLOTS as i32)
+    }
+
+    fn stack(height: i32) -> Self {
+        Self(height << 2 | Self::STACK as i32)
+    }
+
+    /// No variable and no constant.
+    fn is_temporary(self) -> bool {
+        self.base() == Self::STACK || self.base() == 0 && self.0 < Self::cell(SCRATCH_CELLS).0
+    }
+
+    #[inline(always)]
+    fn base(self) -> usize {
+        self.0 as usize & 3
+    }
+
+    #[inline(always)]
+    fn resolve(self, bases: &[u32; 4]) -> usize {
+        bases[self.base()].wrapping_add_signed(self.0 >> 2) as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Binary {
+    a: Address,
+    b: Address,
+    result: Address,
+}
+
+/// The orders of two numbers on which a comparison holds: a bit each for less, equal, greater
+/// and unordered.
+#[derive(Clone, Copy, Debug)]
+struct Orders(u8);
+
+/// An attribute, and the slot of its class where it was last found.
+#[derive(Debug)]
+struct Attribute {
+    name: u32,
+    slot: Cell<u32>,
+}
+
+/// What the caller is left with once a call starts.
+#[derive(Clone, Copy, Debug)]
+struct Resume {
+    pc: u32,
+    height: i16,
+    refund: i16,
+}
+
+/// An `op` says what to apply when the operands are not the common case.
+#[derive(Debug)]
+#[repr(u8)]
+enum Operation {
+    Move {
+        from: Address,
+        result: Address,
+    },
+    Add(Binary),
+    Sub(Binary),
+    Mul(Binary),
+    Div(Binary),
+    Mod(Binary),
+    Bits(Op, Binary),
+    Index(Op, Binary),
+    Compare(Op, Orders, Binary),
+    Store {
+        op: Op,
+        array: Address,
+        index: Address,
+        value: Address,
+    },
+    Apply {
+        op: Op,
+        operands: [Address; 3],
+        result: Address,
+    },
+    Gather {
+        first: Address,
+        count: u32,
+        result: Address,
+    },
+    /// `orders` are those on which it jumps; `when` is the comparison's outcome on which it does.
+    If {
+        op: Op,
+        orders: Orders,
+        when: bool,
+        a: Address,
+        b: Address,
+        edge: u32,
+    },
+    IfTrue {
+        when: bool,
+        condition: Address,
+        edge: u32,
+    },
+    Jump {
+        edge: u32,
+    },
+    JumpToLabel {
+        label: Address,
+        height: i32,
+    },
+    Call {
+        function: u32,
+        resume: Resume,
+    },
+    CallValue {
+        tail: bool,
+        callee: Address,
+        count: u32,
+        resume: Resume,
+    },
+    CallIf {
+        tail: bool,
+        condition: Address,
+        callee: Attribute,
+        resume: Resume,
+    },
+    Return {
+        height: i32,
+    },
+    LoadGlobal {
+        from: Address,
+        result: Address,
+    },
+    Load {
+        attribute: Attribute,
+        result: Address,
+    },
+    Save {
+        attribute: Attribute,
+        from: Address,
+    },
+    Enter {
+        class: Address,
+        name: Option<u32>,
+    },
+    Leave {
+        to_root: bool,
+        first_slot: u32,
+        end_slot: u32,
+    },
+    /// Adds a straight sequence of instructions to the profile, ahead of running them.
+    Count {
+        start: u32,
+        end: u32,
+    },
+    /// Leaves the instruction to the stepper.
+    Stop,
+}
+
+/// Where a run can be entered.
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    /// The first operation; 0 where there is no entry.
+    operation: u32,
+    /// From here to the run's end.
+    steps: i32,
+    height: i32,
+    /// The lowest height that the rest of the run reaches.
+    lowest: i32,
+}
+
+/// A jump, with what it leaves of one run and what it needs of another already combined.
+#[derive(Clone, Copy, Debug, Default)]
+struct Edge {
+    operation: u32,
+    fuel: i32,
+    base_shift: i32,
+    lowest: i32,
+    /// How to leave instead, if the target cannot be entered.
+    site: u32,
+}
+
+/// The machine's state before an instruction, in a run's terms.
+#[derive(Clone, Debug, Default)]
+struct Site {
+    pc: u32,
+    height: i32,
+    /// The steps that were charged for the run and have not happened.
+    refund: i32,
+    /// The end of the instructions that the profile has counted ahead.
+    counted_to: u32,
+    /// The stack's top values, in [`Fused::pending`], where they are not yet in their cells.
+    pending: Range<u32>,
+}
+
+#[derive(Default)]
+pub struct Fused {
+    operations: Vec<Operation>,
+    /// The site of each operation.
+    operation_sites: Vec<u32>,
+    sites: Vec<Site>,
+    pending: Vec<Address>,
+    edges: Vec<Edge>,
+    /// By instruction; empty until something is translated.
+    entries: Vec<Entry>,
+    /// By function: the steps left until it is translated, or 0 once it is.
+    cold_steps: Vec<u32>,
+    eager: bool,
+}
+
+impl Fused {
+    pub fn new(code: &Code, eager: bool) -> Self {
+        let cold_steps = code.functions.iter().map(|layout| match eager {
+            true => 1,
+            false => 16 + WARM_STEPS * (layout.end - layout.start),
+        });
+        Self { cold_steps: cold_steps.collect(), eager, ..Self::default() }
+    }
+
+    /// Drops every translation, since breakpoints and profiling are built into them.
+    pub fn forget(&mut self, code: &Code) {
+        *self = Self::new(code, self.eager);
+    }
+
+    #[inline]
+    pub fn run(
+        &mut self,
+        code: &Code,
+        state: &mut State,
+        console: &mut Console,
+        probes: &mut Probes,
+        stretch: Stretch,
+    ) {
+        let cold_steps = &mut self.cold_steps[state.frame.function as usize];
+        if *cold_steps > 0 {
+            *cold_steps -= 1;
+            if *cold_steps > 0 {
+                return;
+            }
+            self.translate(code, probes, state.frame.function);
+        }
+        if self.entries[state.frame.pc as usize].operation != 0 {
+            self.execute(code, state, console, probes, stretch);
+        }
+    }
+}

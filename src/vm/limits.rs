@@ -1,0 +1,73 @@
+//! The limits that a host can set.
+
+use crate::error::ErrorKind;
+use crate::runtime::{Fault, counted};
+
+/// How much a run may use. Passing one is a `limit` error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The live heap, with locals and arguments.
+    pub heap_bytes: u64,
+    /// Values on the data stack.
+    pub stack_values: u32,
+    /// Classes entered and functions called.
+    pub call_entries: u32,
+    /// Steps, if there is a limit.
+    pub steps: Option<u64>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { heap_bytes: 256 << 20, stack_values: 4_000_000, call_entries: 200_000, steps: None }
+    }
+}
+
+impl Limits {
+    /// The most that each limit can be raised to: lengths and positions are 32-bit.
+    pub const HIGHEST: Self = Self {
+        heap_bytes: 2 << 30,
+        stack_values: 100_000_000,
+        call_entries: 100_000_000,
+        steps: None,
+    };
+
+    pub(crate) fn clamped(self) -> Self {
+        Self {
+            heap_bytes: self.heap_bytes.min(Self::HIGHEST.heap_bytes),
+            stack_values: self.stack_values.min(Self::HIGHEST.stack_values),
+            call_entries: self.call_entries.min(Self::HIGHEST.call_entries),
+            steps: self.steps,
+        }
+    }
+
+    pub(crate) fn heap_passed(&self) -> Fault {
+        let size = match self.heap_bytes {
+            bytes if bytes > 0 && bytes.is_multiple_of(1 << 20) => format!("{} MiB", bytes >> 20),
+            bytes => counted(bytes, "byte"),
+        };
+        passed("the live heap", &size, "heap", "heapBytes")
+    }
+
+    pub(crate) fn stack_passed(&self) -> Fault {
+        let size = counted(self.stack_values.into(), "value");
+        passed("the data stack", &size, "stack", "stackValues")
+    }
+
+    pub(crate) fn calls_passed(&self) -> Fault {
+        let size = format!("{} entries", self.call_entries);
+        passed("the call stack", &size, "calls", "callEntries")
+    }
+
+    pub(crate) fn steps_passed(&self) -> Fault {
+        passed("the run", &counted(self.steps.unwrap_or(0), "step"), "steps", "steps")
+    }
+}
+
+#[cold]
+fn passed(what: &str, size: &str, flag: &str, option: &str) -> Fault {
+    let message = format!(
+        "{what} would pass its limit of {size}; raise it with --max-{flag} on the command line, \
+         limits.{option} in JavaScript, or Limits in the playground"
+    );
+    Fault::new(ErrorKind::Limit, message)
+}

@@ -1,0 +1,353 @@
+//! The machine: stacks, calls and scopes, and the loop that picks a tier to run them.
+
+pub(crate) mod action;
+pub(crate) mod calls;
+pub(crate) mod code;
+mod fused;
+mod limits;
+pub(crate) mod linker;
+pub(crate) mod local_maps;
+pub(crate) mod probes;
+pub(crate) mod report;
+pub(crate) mod state;
+mod step;
+
+use std::rc::Rc;
+
+use action::Action;
+use code::Code;
+use fused::Fused;
+pub use limits::Limits;
+use probes::Probes;
+pub use report::{CallSite, RunError};
+pub(crate) use state::State;
+use step::Stepper;
+
+use crate::program::Program;
+use crate::runtime::{Console, Fault, Heap, MAX_TEXT_BYTES, Outcome};
+
+/// The most steps that a tier is asked for at once.
+const LONGEST_STRETCH: u64 = 1 << 30;
+/// What is shown of a value whose text is past the limit.
+const SHORTENED_CHARACTERS: usize = 60;
+
+/// Whether hot code is compiled to WebAssembly. Outside WebAssembly nothing is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Jit {
+    /// Only interpret.
+    Off,
+    /// Compile what has run long enough to repay it.
+    #[default]
+    On,
+    /// Compile everything as soon as possible, for tests.
+    Forced,
+}
+
+/// How a [`Machine`] runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// How much the run may use.
+    pub limits: Limits,
+    /// Whether to compile.
+    pub jit: Jit,
+    /// Collect before every allocation, for tests.
+    pub collect_always: bool,
+    /// The host calls [`Machine::take_output`] as it goes, so output has no limit.
+    pub stream_output: bool,
+}
+
+/// How far one [`Machine::run`] may go.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// At most so many steps.
+    pub steps: u64,
+    /// Stop soon after so much work: a plain step is 1, and a heavy one counts for more.
+    pub work: u64,
+    /// Stop once fewer calls than this are running; the top level is no call.
+    pub until_depth: u32,
+}
+
+impl Budget {
+    /// To the end.
+    pub const UNLIMITED: Self = Self { steps: u64::MAX, work: u64::MAX, until_depth: 0 };
+
+    /// Exactly so many steps.
+    pub const fn steps(steps: u64) -> Self {
+        Self { steps, ..Self::UNLIMITED }
+    }
+}
+
+/// Why [`Machine::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The steps or the work ran out.
+    Budget,
+    /// The next instruction has a breakpoint.
+    Breakpoint,
+    /// Fewer than [`Budget::until_depth`] calls are left.
+    Returned,
+    /// `read_line` waits for [`Machine::feed_input`] or [`Machine::close_input`].
+    NeedsInput,
+    /// The program finished or failed.
+    Ended,
+}
+
+/// Where a run stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// No step has run.
+    Ready,
+    /// It can go on.
+    Paused,
+    /// It ran to its end.
+    Finished,
+    /// It ended in an error.
+    Error,
+}
+
+impl Status {
+    /// The name that a `Result` has for it.
+    pub fn name(self) -> &'static str {
+        ["ready", "paused", "finished", "error"][self as usize]
+    }
+}
+
+/// What a fast tier may do before it hands back to the loop.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch {
+    pub steps: u32,
+    /// No heavy step starts once the heap's work is past this.
+    pub heap_work: u64,
+    pub until_depth: u32,
+}
+
+/// A program and one run of it.
+pub struct Machine {
+    pub(crate) code: Code,
+    pub(crate) state: State,
+    pub(crate) console: Console,
+    pub(crate) probes: Probes,
+    fused: Fused,
+    collect_always: bool,
+}
+
+impl Machine {
+    /// A machine that is ready for the program's first step.
+    pub fn new(program: Rc<Program>, options: Options) -> Self {
+        let limits = options.limits.clamped();
+        let mut heap = Heap::new(limits.heap_bytes);
+        let code = linker::link(&program, &mut heap);
+        let mut machine = Self {
+            state: State::new(&code, heap, limits),
+            fused: Fused::new(&code, options.jit == Jit::Forced),
+            code,
+            console: Console { streaming: options.stream_output, ..Console::default() },
+            probes: Probes::default(),
+            collect_always: options.collect_always,
+        };
+        machine.schedule_collection(0);
+        machine.settle();
+        machine
+    }
+
+    /// Adds to what `read_line` reads.
+    pub fn feed_input(&mut self, text: &str) {
+        if self.console.streaming {
+            let read = std::mem::take(&mut self.state.runtime.positions.input);
+            self.console.input.drain(..read);
+        }
+        self.console.input.push_str(text);
+    }
+
+    /// Says that no more input will come.
+    pub fn close_input(&mut self) {
+        self.console.input_closed = true;
+    }
+
+    /// Runs until the budget is spent or something else stops it. A breakpoint stops before its
+    /// instruction, but never before the first step of a run.
+    pub fn run(&mut self, budget: Budget) -> Stop {
+        let last_step = self.steps().saturating_add(budget.steps);
+        let last_work = self.work().saturating_add(budget.work);
+        let step_limit = self.state.limits.steps.unwrap_or(u64::MAX);
+        let first_step = self.steps();
+        loop {
+            let steps = self.steps();
+            if self.state.ended {
+                return Stop::Ended;
+            } else if steps > first_step && self.call_depth() < budget.until_depth {
+                return Stop::Returned;
+            } else if steps > first_step && self.probes.breaks_at(self.pc()) {
+                return Stop::Breakpoint;
+            } else if steps == last_step || self.work() >= last_work {
+                return Stop::Budget;
+            } else if steps == step_limit {
+                return self.stop_for(self.state.limits.steps_passed());
+            }
+            let work = last_work - self.work();
+            self.run_stretch(Stretch {
+                steps: (last_step.min(step_limit) - steps).min(work).min(LONGEST_STRETCH) as u32,
+                heap_work: self.state.heap().meter.work.saturating_add(work),
+                until_depth: budget.until_depth,
+            });
+            if self.steps() == steps
+                && let Err(fault) = self.step()
+            {
+                return self.stop_for(fault);
+            }
+            self.settle();
+        }
+    }
+
+    /// Runs what a fast tier can, which may be nothing.
+    #[inline]
+    fn run_stretch(&mut self, stretch: Stretch) {
+        let Self { code, state, console, probes, fused, .. } = self;
+        fused.run(code, state, console, probes, stretch);
+    }
+
+    fn step(&mut self) -> Outcome<()> {
+        let pc = self.pc();
+        let mut outcome = self.stepper().step();
+        if let Err(Fault::HeapFull) = outcome {
+            let root_count = self.state.collect();
+            outcome = self.stepper().step();
+            self.schedule_collection(root_count);
+        }
+        outcome.map(|()| self.probes.count(pc, pc + 1))
+    }
+
+    fn stepper(&mut self) -> Stepper<'_> {
+        Stepper { state: &mut self.state, code: &self.code, console: &mut self.console }
+    }
+
+    fn schedule_collection(&mut self, root_count: usize) {
+        let heap = &mut self.state.runtime.heap;
+        heap.schedule_collection(root_count);
+        if self.collect_always {
+            heap.meter.threshold = 0;
+        }
+    }
+
+    /// Running off a function's end is no step, so no pause ever falls there.
+    #[inline]
+    fn settle(&mut self) {
+        while !self.state.ended
+            && matches!(self.code.linked[self.pc() as usize].action, Action::End)
+        {
+            self.state.finish_call();
+        }
+    }
+
+    #[cold]
+    fn stop_for(&mut self, fault: Fault) -> Stop {
+        match fault {
+            Fault::NeedsInput => Stop::NeedsInput,
+            Fault::Error(failure) => {
+                let (program, state) = (&self.code.program, &self.state);
+                self.state.error =
+                    Some(RunError::new(failure.kind, failure.message, program, state));
+                self.state.ended = true;
+                Stop::Ended
+            }
+            Fault::HeapFull | Fault::Underflow(_) => self.stop_for(self.state.limits.heap_passed()),
+        }
+    }
+
+    /// Where the run stands.
+    pub fn status(&self) -> Status {
+        match (self.state.ended, &self.state.error) {
+            (true, Some(_)) => Status::Error,
+            (true, None) => Status::Finished,
+            _ if self.steps() == 0 => Status::Ready,
+            _ => Status::Paused,
+        }
+    }
+
+    /// How many steps have run.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    /// The steps, plus the extra cost of the heavy ones.
+    pub fn work(&self) -> u64 {
+        self.state.steps + self.state.heap().meter.work
+    }
+
+    /// The error that the run ended in.
+    pub fn error(&self) -> Option<&RunError> {
+        self.state.error.as_ref()
+    }
+
+    /// What the program has written, since the last [`Self::take_output`].
+    pub fn output(&self) -> &str {
+        &self.console.output[..self.state.runtime.positions.output]
+    }
+
+    /// Removes the output so far, and gives it.
+    pub fn take_output(&mut self) -> String {
+        self.console.output.truncate(std::mem::take(&mut self.state.runtime.positions.output));
+        std::mem::take(&mut self.console.output)
+    }
+
+    /// Each value on the stack as text, bottom first. Past 64 MiB in all, values are shortened.
+    pub fn stack_texts(&self) -> Vec<String> {
+        let (heap, mut room) = (self.state.heap(), MAX_TEXT_BYTES);
+        let text_of = |&value| {
+            let mut text = String::new();
+            if heap.write_listing(&mut text, value, room) {
+                room -= text.len();
+                text
+            } else {
+                // Each failed try costs its room, so the room shrinks.
+                room /= 2;
+                heap.shortened(value, SHORTENED_CHARACTERS)
+            }
+        };
+        self.state.stack().iter().map(text_of).collect()
+    }
+
+    /// The next instruction, or the one that failed.
+    pub(crate) fn pc(&self) -> u32 {
+        self.state.frame.pc
+    }
+
+    /// How many calls are running; the top level is no call.
+    pub(crate) fn call_depth(&self) -> u32 {
+        self.state.callers.len() as u32
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Goes to a state that this machine was in, earlier or later than the present one.
+    pub(crate) fn restore(&mut self, state: &State) {
+        self.state.clone_from(state);
+    }
+
+    pub(crate) fn set_breakpoints(&mut self, pcs: &[u32]) {
+        if self.probes.set_breakpoints(pcs, self.code.linked.len()) {
+            self.probes_changed();
+        }
+    }
+
+    /// Starts counting from zero, or stops.
+    pub(crate) fn set_profiling(&mut self, profiling: bool) {
+        if profiling == self.probes.profiling() {
+            self.probes.differences.fill(0);
+        } else {
+            self.probes.differences = vec![0; if profiling { self.code.linked.len() } else { 0 }];
+            self.probes_changed();
+        }
+    }
+
+    /// How often each instruction has run since profiling began.
+    pub(crate) fn profile(&self) -> Vec<u64> {
+        self.probes.counts()
+    }
+
+    fn probes_changed(&mut self) {
+        self.fused.forget(&self.code);
+    }
+}

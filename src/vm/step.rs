@@ -1,0 +1,332 @@
+//! One instruction at a time. This is the definition that the faster tiers fall back to.
+
+use super::action::{Action, effect};
+use super::calls::Opening;
+use super::code::Code;
+use super::local_maps::LocalMaps;
+use super::state::State;
+use crate::error::ErrorKind;
+use crate::isa::{Op, did_you_mean};
+use crate::runtime::{Callable, Console, Fault, Outcome, Tag, Value, counted};
+
+/// Names past this many are not searched for a near miss.
+const SUGGESTED_FROM: usize = 500;
+
+pub struct Stepper<'a> {
+    pub state: &'a mut State,
+    pub code: &'a Code,
+    pub console: &'a mut Console,
+}
+
+impl Stepper<'_> {
+    /// Runs the next instruction. After a fault the state is as it was.
+    pub fn step(&mut self) -> Outcome<()> {
+        let (pc, depth) = (self.state.frame.pc, self.state.stack().len() as u32);
+        let linked = self.code.linked[pc as usize];
+        if let Some(cell) = linked.folded {
+            self.put(self.state.cells[cell as usize]);
+        }
+        self.state.frame.pc += 1;
+        match self.perform(linked.action) {
+            Ok(()) => {
+                self.state.steps += 1;
+                Ok(())
+            }
+            Err(fault) => {
+                // Popping only moves the top, so the operands are still in their cells.
+                self.state.bounds.stack_top = self.state.bounds.stack_start + depth;
+                self.state.frame.pc = pc;
+                let program = &self.code.program;
+                Err(self.explain(fault, program.code[pc as usize].op))
+            }
+        }
+    }
+
+    /// Words an underflow, and names the instruction.
+    #[cold]
+    fn explain(&self, fault: Fault, op: Op) -> Fault {
+        let state = &self.state;
+        let fault = match fault {
+            Fault::Underflow(missing) => {
+                let found = u64::from(state.bounds.stack_top - state.frame.floor);
+                let wanted = counted(found + missing, "value") + " on the stack";
+                let found = if found == 0 { "none".into() } else { found.to_string() };
+                let fault = Fault::wants(ErrorKind::Underflow, &wanted, &found);
+                match state.frame.floor > state.bounds.stack_start {
+                    true => fault.advise("a call cannot reach its caller's values"),
+                    false => fault,
+                }
+            }
+            other => other,
+        };
+        fault.named(op.mnemonic(self.code.program.dialect))
+    }
+
+    /// Checks that `pops` values can be reached, and that the stack has room for the result.
+    fn require(&mut self, pops: u32, pushes: u32) -> Outcome<()> {
+        let top = self.state.bounds.stack_top;
+        match pops.saturating_sub(top - self.state.frame.floor) {
+            0 => self.state.reserve_stack((top - pops).saturating_add(pushes)),
+            missing => Err(Fault::Underflow(missing.into())),
+        }
+    }
+
+    fn put(&mut self, value: Value) {
+        self.state.cells[self.state.bounds.stack_top as usize] = value;
+        self.state.bounds.stack_top += 1;
+    }
+
+    fn take(&mut self) -> Value {
+        self.state.bounds.stack_top -= 1;
+        self.state.cells[self.state.bounds.stack_top as usize]
+    }
+
+    fn push(&mut self, value: Value) -> Outcome<()> {
+        self.require(0, 1).map(|()| self.put(value))
+    }
+
+    fn pop(&mut self) -> Outcome {
+        self.require(1, 0).map(|()| self.take())
+    }
+
+    /// Pops up to three values, and gives them deepest first.
+    fn operands(&mut self, pops: usize, pushes: usize) -> Outcome<[Value; 3]> {
+        self.require(pops as u32, pushes as u32)?;
+        self.state.bounds.stack_top -= pops as u32;
+        let cells = &self.state.cells[self.state.bounds.stack_top as usize..];
+        Ok([cells[0], cells[1], cells[2]])
+    }
+
+    fn slot(&mut self, slot: u32) -> &mut Value {
+        &mut self.state.cells[(self.state.frame.locals + slot) as usize]
+    }
+
+    fn perform(&mut self, action: Action) -> Outcome<()> {
+        match action {
+            Action::Constant(cell) | Action::GetGlobal(cell) => {
+                self.push(self.state.cells[cell as usize])?;
+            }
+            Action::SetGlobal(cell) => self.state.cells[cell as usize] = self.pop()?,
+            Action::GetSlot(slot) => {
+                let value = *self.slot(slot);
+                self.push(value)?;
+            }
+            Action::SetSlot(slot) => *self.slot(slot) = self.pop()?,
+            Action::Overflow { local, write, number } => self.overflow(local, write, number)?,
+            Action::Shuffle(shuffle) => {
+                let (pops, picture) = shuffle.picture();
+                let taken = self.operands(pops, picture.len())?;
+                picture.iter().for_each(|&index| self.put(taken[index]));
+            }
+            Action::Apply(op) => self.apply(op)?,
+            Action::Gather(count) => {
+                self.require(count, 1)?;
+                let State { runtime, cells, bounds, .. } = self.state;
+                let top = bounds.stack_top as usize;
+                let array = runtime.heap.gather(&cells[top - count as usize..top])?;
+                bounds.stack_top -= count;
+                self.put(array);
+            }
+            Action::Scatter => self.scatter()?,
+            Action::Reverse(count) => {
+                self.require(count, count)?;
+                let top = self.state.bounds.stack_top as usize;
+                self.state.cells[top - count as usize..top].reverse();
+                self.state.runtime.heap.spend(16 * u64::from(count));
+            }
+            Action::Jump(target) => self.state.frame.pc = target,
+            Action::Branch { when, target } => {
+                if self.pop()?.is_true() == when {
+                    self.state.frame.pc = target;
+                }
+            }
+            Action::Computed(op) => self.computed(op)?,
+            Action::Call(function) => {
+                self.require(self.code.functions[function as usize].parameters, 0)?;
+                self.state.call(self.code, function)?;
+            }
+            Action::Return | Action::End => {
+                self.require(0, 0)?;
+                self.state.frame.pc -= 1;
+                self.state.finish_call();
+            }
+            _ => self.perform_object(action)?,
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, op: Op) -> Outcome<()> {
+        let (pops, pushes) = effect(op);
+        let operands = self.operands(pops, pushes)?;
+        if op == Op::Halt {
+            self.state.frame.pc -= 1;
+            self.state.ended = true;
+            return Ok(());
+        }
+        let result = self.state.runtime.apply(self.console, op, &operands);
+        let result = result.map_err(|fault| self.explain(fault, op))?;
+        [operands[0], result][2 - pushes..].iter().for_each(|&value| self.put(value));
+        Ok(())
+    }
+
+    fn scatter(&mut self) -> Outcome<()> {
+        let array = self.pop()?;
+        self.state.heap().expect_array(array)?;
+        let length = self.state.heap().array(array).length;
+        self.require(0, length + 1)?;
+        for index in (0..length as usize).rev() {
+            self.put(self.state.heap().array(array).get(index));
+        }
+        self.put(Value::int(length.into()));
+        self.state.runtime.heap.spend(16 * u64::from(length));
+        Ok(())
+    }
+
+    fn computed(&mut self, op: Op) -> Outcome<()> {
+        self.require(effect(op).0.max(1) as u32, 0)?;
+        let operand = self.take();
+        if matches!(op, Op::IfTrue | Op::IfFalse) {
+            if self.take().is_true() != (op == Op::IfTrue) {
+                return Ok(());
+            }
+            self.state.bounds.stack_top += 1;
+        }
+        let operand = self.state.heap().expect_int(operand, "an int on top of the stack")?;
+        self.perform(self.code.resolve(self.state.frame.function, op, operand)?)
+    }
+
+    fn overflow(&mut self, local: bool, write: bool, number: u16) -> Outcome<()> {
+        let cell = if local { self.state.bounds.locals_top } else { self.code.globals.end } - 1;
+        let (mut dict, key) = (self.state.cells[cell as usize], Value::int(number.into()));
+        if !write {
+            let found = (dict.tag == Tag::DICT).then(|| self.state.heap().lookup(dict, key));
+            return self.push(found.flatten().unwrap_or(Value::NULL));
+        }
+        let value = self.pop()?;
+        let heap = &mut self.state.runtime.heap;
+        if dict.tag != Tag::DICT {
+            dict = heap.new_table(Tag::DICT)?;
+        }
+        heap.insert(dict, key, value)?;
+        self.state.cells[cell as usize] = dict;
+        Ok(())
+    }
+
+    fn perform_object(&mut self, action: Action) -> Outcome<()> {
+        let class = self.state.current_class();
+        match action {
+            Action::Instantiate(literal) => {
+                self.require(0, 1)?;
+                let literal = &self.code.program.literals[literal as usize];
+                self.state.runtime.heap.instantiate(literal).map(|value| self.put(value))
+            }
+            Action::MissingLocal(name) => Err(self.missing_local(name)),
+            Action::LoadGlobal(cell) => match self.state.cells[cell as usize] {
+                Value { tag: Tag::ABSENT, .. } => Err(self.missing_global(cell)),
+                value => self.push(value),
+            },
+            Action::Load(name) => self.push(self.attribute(class, self.code.name(name))?),
+            Action::Save(name) => {
+                let value = self.pop()?;
+                self.state.runtime.heap.insert(class, self.code.name(name), value)
+            }
+            Action::Copy(name) => {
+                let [original, ..] = self.operands(1, 1)?;
+                self.put(original);
+                let copy = self.state.runtime.heap.deep_copy(original)?;
+                self.state.runtime.heap.insert(class, self.code.name(name), copy)
+            }
+            Action::Enter(name) => {
+                let entered = match name {
+                    Some(name) => self.attribute(class, self.code.name(name))?,
+                    None => self.pop()?,
+                };
+                self.state.enter(entered, name)
+            }
+            Action::Leave { to_root, first_slot, end_slot } => {
+                self.state.leave(to_root, first_slot, end_slot)
+            }
+            Action::CallValue { count, tail } => {
+                self.require(count.saturating_add(1), 0)?;
+                let callee = self.take();
+                self.call_value(callee, Opening { arguments: Some(count), tail, module: None })
+            }
+            Action::CallIf { name, tail } => {
+                let condition = self.pop()?;
+                if self.state.heap().expect_int(condition, "an int condition")? != 1 {
+                    return Ok(());
+                }
+                let callee = self.attribute(class, self.code.name(name))?;
+                self.call_value(callee, Opening { arguments: None, tail, module: None })
+            }
+            _ => unreachable!("`perform` has the compact actions"),
+        }
+    }
+
+    fn call_value(&mut self, callee: Value, opening: Opening) -> Outcome<()> {
+        let heap = self.state.heap();
+        match callee.as_callable() {
+            Some(Callable::Bytecode(function)) => {
+                self.state.call_literal(self.code, function, opening)
+            }
+            Some(Callable::Library(op)) => match (effect(op).0 as u32, opening.arguments) {
+                (wanted, Some(found)) if wanted != found => {
+                    let wanted = counted(wanted.into(), "operand");
+                    let fault = Fault::wants(ErrorKind::Arity, &wanted, &format!("`call {found}`"));
+                    Err(self.explain(fault, op))
+                }
+                _ => self.apply(op),
+            },
+            None if callee.tag == Tag::CLASS => {
+                let init = self.attribute(callee, Value::INIT)?;
+                let Some(Callable::Bytecode(function)) = init.as_callable() else {
+                    return Err(heap.wrong_type("a class whose `init` is bytecode", &[init]));
+                };
+                let opening = Opening { module: Some(callee.handle()), ..opening };
+                self.state.call_literal(self.code, function, opening)
+            }
+            None => Err(heap.wrong_type("a function or a class", &[callee])),
+        }
+    }
+
+    fn attribute(&self, class: Value, name: Value) -> Outcome {
+        let heap = self.state.heap();
+        heap.lookup(class, name).ok_or_else(|| {
+            let names = heap.table(class).iter().map(|entry| heap.str(&entry.key));
+            let known: Vec<&str> = names.take(SUGGESTED_FROM).collect();
+            missing("an attribute", heap.str(&name), "in the class", &known)
+        })
+    }
+
+    #[cold]
+    fn missing_local(&self, name: u32) -> Fault {
+        let (program, frame) = (&self.code.program, self.state.frame);
+        let maps = LocalMaps::at(program, frame.function, frame.pc);
+        let names = maps.names.iter().map(|&name| program.strings[name as usize].as_str());
+        let known: Vec<&str> = names.take(SUGGESTED_FROM).collect();
+        missing("a local", &program.strings[name as usize], "in this call's own maps", &known)
+    }
+
+    #[cold]
+    fn missing_global(&self, cell: u32) -> Fault {
+        let (names, first) = (&self.code.program.strings, self.code.globals.start as usize);
+        let set = names.iter().zip(&self.state.cells[first..]);
+        let set = set.filter(|(_, value)| value.tag != Tag::ABSENT).map(|(name, _)| name.as_str());
+        let dialect = self.code.program.dialect;
+        let library = crate::isa::library(dialect).map(|op| op.mnemonic(dialect));
+        let known: Vec<&str> =
+            set.take(SUGGESTED_FROM).chain(library.map(|name| name as &str)).collect();
+        missing("a global", &names[cell as usize - first], "set, and none in the library", &known)
+    }
+}
+
+#[cold]
+fn missing(noun: &str, name: &str, place: &str, known: &[&str]) -> Fault {
+    let shown: String = name.chars().take(60).collect();
+    let (wanted, found) = (format!("{noun} named `{shown}`"), format!("none {place}"));
+    let fault = Fault::wants(ErrorKind::Name, &wanted, &found);
+    match did_you_mean(name, known.iter().copied()) {
+        Some(near) => fault.advise(&format!("did you mean `{near}`?")),
+        None => fault,
+    }
+}
