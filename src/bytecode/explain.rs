@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::short_hex;
 use crate::isa::Op;
 use crate::program::{Dialect, Program};
+use crate::syntax::source_order;
 use crate::{compact, object};
 
 /// One instruction's bytes.
@@ -47,11 +48,10 @@ pub struct Part {
 impl Program {
     /// The bytes of the instructions that start on these lines, in order of line.
     pub fn bytes_of_lines(&self, lines: RangeInclusive<u32>) -> Vec<InstructionBytes> {
-        let mut order: Vec<u64> = (0..self.code.len())
+        let shown: Vec<usize> = (0..self.code.len())
             .filter(|&pc| lines.contains(&self.places[pc].line) && self.code[pc].op != Op::End)
-            .map(|pc| u64::from(self.spans[pc].start) << 32 | pc as u64)
             .collect();
-        order.sort_unstable();
+        let starts: Vec<u32> = shown.iter().map(|&pc| self.spans[pc].start).collect();
         let row = |pc: usize| {
             let (function, bytes) = (self.function_at(pc), self.instruction_bytes(pc));
             InstructionBytes {
@@ -63,7 +63,7 @@ impl Program {
                 hex: short_hex(bytes),
             }
         };
-        order.into_iter().map(|key| row(key as u32 as usize)).collect()
+        source_order(&starts).map(|index| row(shown[index])).collect()
     }
 
     /// Explains the bytes of the instruction at `pc`, if there is one.

@@ -46,11 +46,12 @@ impl Program {
     /// The code is truncated, invalid or too large.
     pub fn from_raw(code: &[u8], dialect: Dialect) -> Result<Program, Diagnostic> {
         Diagnostic::check_size("bytecode", code.len())?;
-        let program = match dialect {
+        let mut program = match dialect {
             Dialect::Compact => compact::decode_raw(Reader::new(code)),
             Dialect::Object => object::decode(Reader::new(code)),
         }?;
-        Ok(Program { file: wrap(code, dialect), ..program }.placed_in_disassembly())
+        program.file = wrap(code, dialect);
+        Ok(program.placed_in_disassembly())
     }
 
     /// The program as a bytecode file.
@@ -91,14 +92,15 @@ pub(crate) fn wrap(code: &[u8], dialect: Dialect) -> Vec<u8> {
 pub(crate) fn decode(file: Vec<u8>) -> Result<Program, Diagnostic> {
     Diagnostic::check_size("bytecode", file.len())?;
     let mut reader = Reader::new(&file);
-    let program = match read_header(&mut reader)? {
+    let mut program = match read_header(&mut reader)? {
         Dialect::Compact => compact::decode_tables(&mut reader),
         Dialect::Object => object::decode(reader.counted("the code")?),
     }?;
     if !reader.rest().is_empty() {
         return Err(reader.fault(reader.at(), "the program ends here, but the file goes on"));
     }
-    Ok(Program { file, ..program })
+    program.file = file;
+    Ok(program)
 }
 
 fn read_header(file: &mut Reader) -> Result<Dialect, Diagnostic> {

@@ -1,5 +1,6 @@
 //! What the assembler, the decoders and the analysis report.
 
+use std::collections::BinaryHeap;
 use std::fmt;
 use std::ops::Range;
 
@@ -84,4 +85,12 @@ impl std::error::Error for Diagnostic {}
 /// A piece of the source, as messages cite it.
 pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", shorten(text, 40))
+}
+
+/// The indexes of `starts` in the order of their values, equal ones staying in order.
+pub(crate) fn source_order(starts: &[u32]) -> impl Iterator<Item = usize> + use<> {
+    // A heap sorts in a tenth of the code that a slice's sort adds to the download.
+    let keys: BinaryHeap<u64> =
+        (0..).zip(starts).map(|(index, &start)| u64::from(start) << 32 | index).collect();
+    keys.into_sorted_vec().into_iter().map(|key| key as u32 as usize)
 }

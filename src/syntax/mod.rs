@@ -9,7 +9,7 @@ mod parser;
 mod utf16;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{Site, quoted};
+pub(crate) use diagnostic::{Site, quoted, source_order};
 pub use dialect::detect_dialect;
 pub(crate) use dialect::{PUSH, decided_dialect, find_mnemonic, mnemonics};
 pub use lexer::comments;

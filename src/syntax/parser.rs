@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use super::dialect::counterpart;
 use super::lexer::is_quote;
 use super::literal::{NumberFault, read_escape, read_number};
-use super::{Diagnostic, Lexer, Scalar, Site, Token, TokenKind, find_mnemonic, mnemonics, quoted};
+use super::{
+    Diagnostic, Lexer, Scalar, Site, Token, TokenKind, find_mnemonic, mnemonics, quoted,
+    source_order,
+};
 use crate::error::ErrorKind;
 use crate::isa::did_you_mean;
 use crate::program::{Dialect, Literal, Number};
@@ -327,15 +330,17 @@ impl<'a> Parser<'a> {
     }
 
     /// The errors so far, in the order of the source.
-    pub fn finish(&mut self) -> Result<(), Vec<Diagnostic>> {
+    pub fn finish(&self) -> Result<(), Vec<Diagnostic>> {
         if self.errors.is_empty() {
             return Ok(());
         }
-        let mut errors = std::mem::take(&mut self.errors);
-        // The error that stopped the parser stays last.
-        let sortable = errors.len() - usize::from(self.stopped);
-        errors[..sortable].sort_unstable_by_key(|error| (error.span.start, error.span.end));
-        Err(errors)
+        let mut starts: Vec<u32> =
+            self.errors.iter().map(|error| error.span.start as u32).collect();
+        if let (true, Some(reason)) = (self.stopped, starts.last_mut()) {
+            // Why the list stops short comes last.
+            *reason = u32::MAX;
+        }
+        Err(source_order(&starts).map(|index| self.errors[index].clone()).collect())
     }
 }
 
