@@ -11,6 +11,8 @@ pub(crate) mod probes;
 pub(crate) mod report;
 pub(crate) mod state;
 mod step;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::rc::Rc;
 

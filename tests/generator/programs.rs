@@ -1,0 +1,531 @@
+//! Seeded, well-formed programs in both dialects: even seeds are compact, odd ones object.
+//!
+//! Expressions are built by type, so most programs run for thousands of steps; a few operands are
+//! edge values or of the wrong type, so some end in each kind of error.
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Int,
+    Float,
+    /// An int at one time and a float at another.
+    Number,
+    Text,
+    Ints,
+    Floats,
+    List,
+    Dict,
+    Set,
+    Any,
+}
+
+use Kind::{Any, Dict, Float, Floats, Int, Ints, List, Number, Set, Text};
+
+const KINDS: [Kind; 10] = [Int, Float, Number, Text, Ints, Floats, List, Dict, Set, Any];
+const EDGES: [i64; 10] = [
+    i64::MAX,
+    i64::MIN,
+    i64::MAX - 3,
+    1 << 31,
+    -(1 << 31),
+    1 << 32,
+    (1 << 53) + 1,
+    3_037_000_500,
+    -1,
+    0,
+];
+const TEXTS: [&str; 9] =
+    ["", "a", "b", " ", "é", "seven77", "eight888", "😀 and more", "a longer ASCII string"];
+const FLOATS: [&str; 9] = ["0.0", "-0.0", "0.5", "1.0", "-2.25", "3.0", "1e19", "inf", "nan"];
+
+struct Signature {
+    name: String,
+    parameters: Vec<Kind>,
+    results: Vec<Kind>,
+}
+
+struct Generator {
+    random: u64,
+    is_object: bool,
+    /// One in so many operands is an edge value, and fewer are of the wrong type.
+    calm: u64,
+    code: String,
+    definitions: String,
+    functions: Vec<Signature>,
+    /// The running function's variables: the instruction that reads each, and its kind.
+    variables: Vec<(String, Kind)>,
+    names: u32,
+    nesting: u32,
+}
+
+pub fn program(seed: u64) -> String {
+    let mut generator = Generator {
+        random: seed,
+        is_object: seed % 2 == 1,
+        calm: [5, 20, 100, 2000][(seed / 2 % 4) as usize],
+        code: String::new(),
+        definitions: String::new(),
+        functions: Vec::new(),
+        variables: Vec::new(),
+        names: 0,
+        nesting: 0,
+    };
+    generator.whole()
+}
+
+impl Generator {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(12_345);
+        (self.random ^ self.random >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) / (1 << 32) % bound
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as u64) as usize].clone()
+    }
+
+    fn fresh(&mut self, prefix: &str) -> String {
+        self.names += 1;
+        format!("{prefix}{}", self.names)
+    }
+
+    fn line(&mut self, line: &str) {
+        self.code += line;
+        self.code.push('\n');
+    }
+
+    /// Compact instructions, separated by commas, in the program's own dialect.
+    fn emit(&mut self, instructions: &str) {
+        for instruction in instructions.split(", ") {
+            if !self.is_object {
+                self.line(instruction);
+                continue;
+            }
+            let (name, literal) = instruction.split_once(' ').unwrap_or((instruction, ""));
+            if !literal.is_empty() {
+                self.line(&format!("loado {literal}"));
+            }
+            self.line(&object_form(name));
+        }
+    }
+
+    fn whole(&mut self) -> String {
+        let mut shared = Vec::new();
+        for (index, kind) in KINDS.into_iter().chain([Int, Ints]).enumerate() {
+            let in_class = self.is_object && index % 3 != 0;
+            let read = if in_class { "load" } else { self.spelling("get_global", "loadg") };
+            shared.push((format!("{read} shared{index}"), kind));
+            self.literal(kind);
+            self.assign(&shared[index].0);
+        }
+        self.variables = shared;
+        let setup = std::mem::take(&mut self.code);
+        for _ in 0..self.below(4) {
+            self.function();
+        }
+        self.locals();
+        for _ in 0..2 + self.below(3) {
+            self.repeat(80);
+        }
+        let Self { code, definitions, .. } = &*self;
+        if !self.is_object {
+            return format!(".dialect compact\n{definitions}{setup}{code}");
+        }
+        // Two instances that know each other, whose attributes lie in different slots.
+        format!(
+            ".dialect object\nloado class\nsave first\ngodown first\nloado 0\nsave pad\n{setup}\
+             {definitions}loado func {{\nload shared10\nadd\n}}\nsave init\ngoup\n\
+             load first\ncopy second\ngodown second\nsave peer\nloado [0]\nsave extra\ngoup\n\
+             load second\nloado \"pad\"\nloadg del_index\ncall 2\n\
+             load second\ngodown first\nsave peer\n{code}"
+        )
+    }
+
+    fn spelling(&self, compact: &'static str, object: &'static str) -> &'static str {
+        if self.is_object { object } else { compact }
+    }
+
+    fn assign(&mut self, read: &str) {
+        self.line(&read.replacen("get_", "set_", 1).replacen("load", "save", 1));
+    }
+
+    fn declare(&mut self, kind: Kind) {
+        let read = format!("{} {}", self.spelling("get_local", "loadl"), self.fresh("v"));
+        self.assign(&read);
+        self.variables.push((read, kind));
+    }
+
+    fn locals(&mut self) {
+        for _ in 0..self.below(4) {
+            let kind = self.pick(&[Int, Int, Float, Number, Text, Ints, Floats, List, Any]);
+            self.value(kind, 1);
+            self.declare(kind);
+        }
+    }
+
+    /// Writes a function's body apart, where it sees none of the running function's locals.
+    fn apart(&mut self, body: impl FnOnce(&mut Self)) -> String {
+        let (code, variables) = (std::mem::take(&mut self.code), self.variables.clone());
+        self.variables.retain(|(read, _)| read.contains("shared"));
+        body(self);
+        self.variables = variables;
+        std::mem::replace(&mut self.code, code)
+    }
+
+    fn define(&mut self, name: &str, body: impl FnOnce(&mut Self)) {
+        let body = self.apart(body);
+        self.definitions += &format!("loado func {{\n{body}}}\nsave {name}\n");
+    }
+
+    fn function(&mut self) {
+        let name = self.fresh("f");
+        let parameters: Vec<Kind> =
+            (0..=self.below(3)).map(|at| if at == 0 { Int } else { self.pick(&KINDS) }).collect();
+        let results: Vec<Kind> =
+            (0..self.pick(&[0, 1, 1, 1, 2])).map(|_| self.pick(&KINDS[..5])).collect();
+        let signature = Signature { name: name.clone(), parameters: parameters.clone(), results };
+        let body = |this: &mut Self| {
+            for (index, &kind) in signature.parameters.iter().enumerate().rev() {
+                match this.is_object {
+                    true => this.declare(kind),
+                    false => this.variables.push((format!("push_arg p{index}"), kind)),
+                }
+            }
+            let depth = this.variables[this.variables.len() - 1].0.clone();
+            this.locals();
+            this.statements(2);
+            if this.below(2) == 0 {
+                this.recurse(&signature, &depth);
+            }
+            signature.results.iter().for_each(|&kind| this.value(kind, 2));
+            if this.below(3) == 0 {
+                this.emit("return");
+            }
+        };
+        if self.is_object {
+            self.define(&name, body);
+        } else {
+            let names: Vec<String> = (0..parameters.len()).map(|at| format!("p{at}")).collect();
+            let body = self.apart(body);
+            self.definitions += &format!("func {name}({}) {{\n{body}}}\n", names.join(", "));
+        }
+        self.functions.push(signature);
+    }
+
+    /// Calls the function itself while its first argument, masked, is above zero.
+    fn recurse(&mut self, signature: &Signature, depth: &str) {
+        self.line(depth);
+        let mask = self.pick(&[3, 7, 511]);
+        self.emit(&format!("bit_and {mask}, dup, cmp_gt 0"));
+        self.when(|this| {
+            this.emit("dup, sub 1");
+            signature.parameters[1..].iter().for_each(|&kind| this.value(kind, 0));
+            this.call(&signature.name, signature.parameters.len());
+            signature.results.iter().for_each(|_| this.emit("discard"));
+        });
+        self.emit("discard");
+    }
+
+    fn call(&mut self, name: &str, count: usize) {
+        let call = match (self.is_object, self.below(6)) {
+            (true, 0) => format!("load {name}\ngodown peer\ncall {count}\ngoup"),
+            (true, _) => format!("load {name}\ncall {count}"),
+            (false, 0) => format!("push &{name}\ncall"),
+            (false, _) => format!("call {name}"),
+        };
+        self.line(&call);
+    }
+
+    /// Calls a function with a result of the kind, or any function, and drops its other results.
+    fn some_call(&mut self, wanted: Option<Kind>) -> bool {
+        let fits =
+            |at: &usize| wanted.is_none() || self.functions[*at].results.first() == wanted.as_ref();
+        let candidates: Vec<usize> = (0..self.functions.len()).filter(fits).collect();
+        if candidates.is_empty() {
+            return false;
+        }
+        let chosen = self.pick(&candidates);
+        let Signature { name, parameters, results } = &self.functions[chosen];
+        let (name, parameters, results) = (name.clone(), parameters.clone(), results.len());
+        parameters.iter().for_each(|&kind| self.value(kind, 1));
+        self.call(&name, parameters.len());
+        (usize::from(wanted.is_some())..results).for_each(|_| self.emit("discard"));
+        true
+    }
+
+    /// Pops a condition, and runs the body if it is 1.
+    fn when(&mut self, body: impl FnOnce(&mut Self)) {
+        let name = self.fresh("then");
+        if self.is_object {
+            self.define(&name, body);
+            self.line(&format!("callif {name}"));
+        } else {
+            self.line(&format!("if_false {name}"));
+            body(self);
+            self.line(&format!("{name}:"));
+        }
+    }
+
+    /// Runs one of two bodies, through a computed jump or a chosen function.
+    fn either(&mut self, mut body: impl FnMut(&mut Self)) {
+        self.condition(1);
+        let (yes, no, end) = (self.fresh("yes"), self.fresh("no"), self.fresh("end"));
+        if self.is_object {
+            self.define(&yes, &mut body);
+            self.define(&no, &mut body);
+            self.line(&format!("load {yes}\nload {no}\nloadg ternary\ncall 3\ncall 0"));
+        } else {
+            self.line(&format!("push &{yes}\npush &{no}\nternary\njump\n{yes}:"));
+            body(self);
+            self.line(&format!("jump {end}\n{no}:"));
+            body(self);
+            self.line(&format!("{end}:"));
+        }
+    }
+
+    /// A counted loop, its counter on the stack. Some leave a value a turn, gathered afterwards.
+    fn repeat(&mut self, most: u64) {
+        let (turns, grows, name) = (1 + self.below(most), self.below(8) == 0, self.fresh("loop"));
+        let body = |this: &mut Self| {
+            let known = this.variables.len();
+            this.emit("dup");
+            this.declare(Int);
+            this.statements(4);
+            this.variables.truncate(known);
+            if grows {
+                this.emit("dup");
+            }
+            this.emit("sub 1, dup, cmp_gt 0");
+        };
+        self.emit(&format!("push {turns}"));
+        if self.is_object {
+            let (relay, style) = (self.fresh("relay"), self.below(3));
+            self.define(&relay, |this| this.line(&format!("load {name}\ncall 1")));
+            self.define(&name, |this| {
+                body(this);
+                let next = if style == 0 { &relay } else { &name };
+                this.line(&format!("callif {next}{}", if style == 1 { "\nret" } else { "" }));
+            });
+            self.line(&format!("loado 1\ncallif {name}"));
+        } else {
+            if self.below(6) == 0 {
+                // A second way in makes the loop irreducible.
+                self.condition(0);
+                self.line(&format!("if_true {name}_in\n{name}:\nnop\n{name}_in:"));
+            } else {
+                self.line(&format!("{name}:"));
+            }
+            body(self);
+            self.line(&format!("if_true {name}"));
+        }
+        self.emit(&if grows { format!("add {turns}, carr, discard") } else { "discard".into() });
+    }
+
+    fn statements(&mut self, most: u64) {
+        self.nesting += 1;
+        for _ in 0..=self.below(most) {
+            self.statement();
+        }
+        self.nesting -= 1;
+    }
+
+    fn statement(&mut self) {
+        match self.below(if self.nesting > 2 { 12 } else { 18 }) {
+            0..=4 => {
+                let variables = self.variables.clone();
+                let (read, kind) = self.pick(&variables);
+                self.value(kind, 3);
+                if read.starts_with("push_arg") { self.emit("discard") } else { self.assign(&read) }
+            }
+            5 | 6 => {
+                let (array, element) = self.pick(&[(Ints, Int), (Floats, Float), (List, Any)]);
+                self.template(array, "{}", 1);
+                self.index();
+                self.value(element, 2);
+                let store = self.pick(&["sare, discard", "rot, rot, set_index"]);
+                self.emit(store);
+            }
+            7..=10 => {
+                let statement = self.pick(&STATEMENTS);
+                self.template(Any, statement, 2);
+            }
+            11 => _ = self.some_call(None),
+            12 | 13 => {
+                self.condition(2);
+                self.when(|this| this.statements(2));
+            }
+            14 => self.either(|this| this.statements(2)),
+            15 => self.repeat(6),
+            _ if self.is_object => {
+                let enter = self.pick(&["godown peer", "load peer\ngodown"]);
+                self.line(enter);
+                let known = self.variables.len();
+                self.locals();
+                self.statements(2);
+                self.variables.truncate(known);
+                self.line("goup");
+            }
+            _ => {
+                let variable = self.pick(&["local", "global"]);
+                self.template(Any, &format!("Any, Int, bit_and 3, add 900, set_{variable}"), 1);
+                self.template(Any, &format!("Int, bit_and 3, add 900, get_{variable}, print"), 0);
+            }
+        }
+    }
+
+    /// Nearly always within the three elements that every array has.
+    fn index(&mut self) {
+        self.value(Int, 1);
+        let form = self.pick(&["mod 3", "mod 3", "bit_and 1", "mod -3"]);
+        if self.below(self.calm) != 0 {
+            self.emit(form);
+        }
+    }
+
+    fn condition(&mut self, depth: u32) {
+        let (a, b) =
+            self.pick(&[(Int, Int), (Int, Int), (Float, Number), (Number, Int), (Text, Text)]);
+        self.value(a, depth);
+        self.value(b, 0);
+        let test = self.pick(&["cmp_lt", "cmp_le", "cmp_gt", "cmp_ge", "cmp_eq", "cmp_ne"]);
+        self.emit(test);
+    }
+
+    /// Emits instructions in which a kind's name stands for a value of it, and `{}` for `own`.
+    fn template(&mut self, own: Kind, template: &str, depth: u32) {
+        const NAMES: [&str; 10] =
+            ["Int", "Float", "Number", "Text", "Ints", "Floats", "List", "Dict", "Set", "Any"];
+        for part in template.split(", ") {
+            match (part, NAMES.iter().position(|&name| name == part)) {
+                (_, Some(kind)) => self.value(KINDS[kind], depth),
+                ("{}", _) => self.value(own, depth),
+                ("Index", _) => self.index(),
+                ("Test", _) => self.condition(depth),
+                ("Key", _) => {
+                    let key = self.pick(&["Int, mod 20", "Text", "Int, mod 4, to_float"]);
+                    self.template(own, key, 0);
+                }
+                _ => self.emit(part),
+            }
+        }
+    }
+
+    fn value(&mut self, kind: Kind, depth: u32) {
+        let kind = match kind {
+            _ if self.below(8 * self.calm) == 0 => self.pick(&KINDS),
+            Any if self.below(3) > 0 => self.pick(&KINDS),
+            Number if self.below(2) == 0 => self.pick(&[Int, Float]),
+            _ => kind,
+        };
+        if depth == 0 || self.below(4) == 0 {
+            let known: Vec<_> = self.variables.iter().filter(|it| it.1 == kind).cloned().collect();
+            if known.is_empty() || self.below(4) == 0 {
+                return self.literal(kind);
+            }
+            let (read, _) = self.pick(&known);
+            return self.line(&read);
+        }
+        match self.below(14) {
+            0 | 1 if self.some_call(Some(kind)) => {}
+            2 => self.template(kind, "Test, {}, {}, ternary", depth - 1),
+            3 if self.nesting < 3 => self.either(|this| this.value(kind, 0)),
+            4 if kind == Int && self.is_object => {
+                self.value(Int, depth - 1);
+                self.line("load peer\ncall 1");
+            }
+            _ => {
+                let form = self.pick(forms(kind));
+                self.template(kind, form, depth - 1);
+            }
+        }
+    }
+
+    fn literal(&mut self, kind: Kind) {
+        let instructions = match kind {
+            Int | Number if self.below(self.calm) == 0 => format!("push {}", self.pick(&EDGES)),
+            Int | Number => format!("push {}", self.below(40) as i64 - 8),
+            Float if self.below(self.calm) == 0 => format!("push {}", self.pick(&FLOATS)),
+            Float => format!("push {}", self.pick(&FLOATS[..6])),
+            Text => format!("push \"{}\"", self.pick(&TEXTS)),
+            Ints => self.pick(&["cbar 3", "push 5, push -2, push 9, carr 3"]).into(),
+            Floats => "push 0.5, push 2, push -1.5, carr 3".into(),
+            List => "push_array, add 1, add \"two\", add 3.5".into(),
+            Dict => "push_dict".into(),
+            Set => "push_set".into(),
+            Any => "push null".into(),
+        };
+        self.emit(&instructions);
+    }
+}
+
+#[rustfmt::skip]
+const STATEMENTS: [&str; 14] = [
+    "Number, print", "Text, write", "Any, type_of, print", "Ints, Int, add, discard",
+    "List, Any, add, array_pop, discard", "Floats, Float, add, array_pop, discard",
+    "Any, Dict, Key, set_index", "Set, Key, add, discard", "Set, Key, sub, discard",
+    "Int, Any, Number, swpm 3, rot, over, discard, discard, discard, discard",
+    "Ints, push 0, slice 3, darr, swpm, discard, discard, discard", "Int, random_seed",
+    "read_line, discard", "Floats, Index, Int, mod 99, sare, discard",
+];
+
+#[rustfmt::skip]
+fn forms(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Int => &[
+            "Int, Int, add", "Int, Int, sub", "Int, add 1", "Int, sub 3", "Int, Int, mul, mod 1009",
+            "Int, mul 3, mod 2147483647", "Int, div 2", "Int, div 7", "Int, div -3", "Int, div -1",
+            "Int, mod 8", "Int, mod -5", "Int, Int, bit_or 1, div", "Int, Int, bit_or 1, mod",
+            "Int, Int, bit_and", "Int, Int, bit_xor", "Int, Int, big_shift, mod 4099",
+            "Int, big_shift -2", "Int, big_shift 3, bit_and 4095", "Int, negate", "Int, abs",
+            "Int, Int, min", "Int, Int, max", "Int, Int, wrapping_mul, big_shift -50",
+            "Int, Int, wrapping_add", "Test", "Int, not", "Any, Any, cmp_eq", "Set, Key, cmp_ge",
+            "Dict, Key, cmp_lt", "Ints, Int, cmp_ge", "Ints, Index, get_index", "Text, length",
+            "Ints, Index, gare, swap, discard", "List, garl, swap, discard", "Dict, length",
+            "Ints, length", "Text, add \"xyz\", Index, get_index, ord", "Text, Text, find",
+            "Float, min 99.5, max -99.5, floor", "Number, sin, mul 9, to_int", "random 100",
+        ],
+        Float => &[
+            "Float, Number, add", "Number, Float, sub", "Float, Float, mul", "Float, mul 0.5",
+            "Number, div 1.5", "Float, Int, bit_or 1, div", "Float, mod 2.5", "Float, negate",
+            "Number, abs, sqrt", "Number, to_float", "Floats, Index, get_index", "Number, cos",
+            "Float, abs", "Float, Float, max",
+        ],
+        Number => &[
+            "Test, Int, Float, ternary", "Number, Number, add", "Number, Number, sub",
+            "Number, Number, mul, mod 97", "Number, div 2", "Number, negate", "Number, Number, min",
+        ],
+        Text => &[
+            "Text, Text, add, push -20, slice null", "Int, to_str", "Text, add \"!\", push 0, slice 30",
+            "Text, add \"xyz\", Index, get_index", "Int, mod 26, add 97, chr",
+            "Int, mod 9, to_str, add \"é\", Int, mod 9, to_str, add", "Ints, gart, swap, discard",
+        ],
+        Ints => &["Int, Int, Int, carr 3", "Ints, rarr", "Ints, clone", "Ints, sort", "Ints"],
+        Floats => &["Float, Float, Float, carr 3", "Floats, rarr", "cbar 4, push 1, Float, sare"],
+        List => &["push_array, Any, add, Any, add, Any, add", "List, rarr", "Ints, to_array"],
+        Dict => &["Dict, Any, over, Key, set_index"],
+        Set => &["Set, Key, add", "Set, Key, sub", "Set, clone"],
+        Any => &["List, Index, get_index", "Any, Dict, dup, rot, swap, set_index 1, get_index 1"],
+    }
+}
+
+fn object_form(name: &str) -> String {
+    let operands = match name {
+        "push" => return String::new(),
+        "push_array" => return "loado []".into(),
+        "return" => return "ret".into(),
+        "cmp_ne" => return "equal\nnot".into(),
+        "cmp_eq" => return "equal".into(),
+        "cmp_lt" => return "less".into(),
+        "cmp_le" => return "lesm".into(),
+        "cmp_gt" => return "bigr".into(),
+        "cmp_ge" => return "bism".into(),
+        "bit_and" | "bit_or" | "bit_xor" => return name["bit_".len()..].into(),
+        "push_set" | "push_dict" | "read_line" => 0,
+        "negate" | "length" | "abs" | "ord" | "chr" | "floor" | "sin" | "cos" | "sqrt"
+        | "clone" | "sort" | "print" | "write" | "type_of" | "array_pop" | "random"
+        | "random_seed" | "to_int" | "to_float" | "to_str" | "to_array" => 1,
+        "mod" | "big_shift" | "get_index" | "min" | "max" | "find" | "wrapping_add"
+        | "wrapping_mul" => 2,
+        "ternary" | "set_index" | "slice" => 3,
+        _ => return name.into(),
+    };
+    format!("loadg {name}\ncall {operands}")
+}
