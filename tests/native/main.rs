@@ -2,5 +2,7 @@
 
 mod assembler;
 mod bytecode;
+mod bytecode_document;
+mod disassembly;
 mod editor;
 mod links;

@@ -1,0 +1,49 @@
+//! What must hold of every program that a fuzz target manages to load.
+
+use std::rc::Rc;
+
+use cairn_vm::error::ErrorKind;
+use cairn_vm::{Budget, Diagnostic, Jit, Limits, Machine, Options, Program, analysis, assemble};
+
+/// Checks bytes that came from outside, and the program in them if they load.
+pub fn check_loaded(length: usize, loaded: Result<Program, Diagnostic>) {
+    match loaded {
+        Ok(program) => _ = check(&program),
+        Err(error) => {
+            assert!(error.span.start <= length, "the offset is outside the input: {error}")
+        }
+    }
+}
+
+/// Uses every view of `program`, and returns what its disassembly assembles to, which must behave the same.
+pub fn check(program: &Program) -> Program {
+    for row in program.bytes_of_lines(1..=u32::MAX) {
+        assert!(program.explain(row.pc).is_some());
+    }
+    analysis::warnings(program);
+    let text = program.disassemble();
+    let again = assemble(&text).unwrap_or_else(|errors| panic!("{text}\n{errors:?}"));
+    assert!(
+        Program::from_file(&program.to_file()).is_ok_and(|reloaded| reloaded.disassemble() == text)
+    );
+    // One side is translated at once and collects eagerly, since neither may show.
+    let eager = Options { jit: Jit::Forced, collect_always: true, ..Options::default() };
+    assert_eq!(
+        run(program, Options { jit: Jit::Off, ..Options::default() }),
+        run(&again, eager),
+        "{text}"
+    );
+    again
+}
+
+/// The steps, stack, output and error of a short run in little memory.
+fn run(program: &Program, options: Options) -> (u64, Vec<String>, String, Option<ErrorKind>) {
+    let limits =
+        Limits { heap_bytes: 1 << 14, stack_values: 200, call_entries: 50, steps: Some(300) };
+    let mut machine = Machine::new(Rc::new(program.clone()), Options { limits, ..options });
+    machine.feed_input("12\né\n");
+    machine.close_input();
+    machine.run(Budget::UNLIMITED);
+    let error = machine.error().map(|error| error.kind);
+    (machine.steps(), machine.stack_texts(), machine.output().to_owned(), error)
+}
