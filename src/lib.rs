@@ -4,16 +4,20 @@ pub mod analysis;
 mod assemble;
 pub mod bytecode;
 mod compact;
+pub mod debug;
 pub mod editor;
 pub mod error;
 pub mod isa;
 pub mod link;
 mod object;
 pub mod program;
+pub mod report;
 mod runtime;
 pub mod syntax;
 pub mod text;
 mod vm;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 
 pub use assemble::assemble;
 pub use link::{Breakpoint, Link, LinkError};

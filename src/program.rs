@@ -151,6 +151,8 @@ pub struct Function {
     pub name: Option<String>,
     /// Its instructions in [`Program::code`]; `code[range.end]` is its [`Op::End`].
     pub range: Range<u32>,
+    /// Compact: the line of its `func`, or 0 if the source is not known.
+    pub line: u32,
     /// Compact: how many values a call takes.
     pub parameter_count: u32,
     /// Compact: the parameters' names, if the source is known.

@@ -14,8 +14,9 @@ use depth::Depths;
 use graph::Graph;
 pub use warnings::Warning;
 
-use crate::program::{Dialect, Program};
+use crate::program::{Dialect, Literal, Operand, Program};
 use crate::syntax::Diagnostic;
+use crate::vm::report::function_name;
 
 /// The mistakes that a program appears to have, in order of place.
 pub fn warnings(program: &Program) -> Vec<Diagnostic> {
@@ -42,8 +43,12 @@ pub struct DepthHint {
 }
 
 /// What a call of a function does to its caller's stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Effect {
+    /// The function's name.
+    pub name: String,
+    /// The line that it is defined on.
+    pub line: u32,
     /// How many values it takes.
     pub takes: i64,
     /// How many it leaves in their place.
@@ -90,17 +95,38 @@ impl<'a> Analysis<'a> {
         self.depths.after(&self.graph, pc).known()
     }
 
-    /// The effect of the function that has this place among the program's, where all its calls have the same.
-    pub fn effect(&self, function: usize) -> Option<Effect> {
-        let function = self.program.functions.get(function)?;
-        let depth = self.depths.before(function.range.end).known()?;
-        Some(match self.program.dialect {
-            Dialect::Compact => Effect { takes: function.parameter_count.into(), leaves: depth },
-            Dialect::Object => {
-                let takes = self.reach[function.range.end as usize].possible?;
-                Effect { takes, leaves: takes + depth }
+    /// The effects of the functions whose calls all have the same one.
+    pub fn effects(&self) -> Vec<Effect> {
+        let program = self.program;
+        let mut lines: Vec<u32> = program.functions.iter().map(|function| function.line).collect();
+        for (instruction, place) in program.code.iter().zip(&program.places) {
+            if let Operand::Literal(literal) = instruction.operand
+                && let Literal::Function(function) = program.literals[literal as usize]
+            {
+                lines[function as usize] = place.line;
             }
-        })
+        }
+        let effect = |index: usize| {
+            let (takes, leaves) = self.effect(index).filter(|_| lines[index] > 0)?;
+            Some(Effect {
+                name: function_name(program, index as u32),
+                line: lines[index],
+                takes,
+                leaves,
+            })
+        };
+        (1..lines.len()).filter_map(effect).collect()
+    }
+
+    fn effect(&self, function: usize) -> Option<(i64, i64)> {
+        let function = &self.program.functions[function];
+        let depth = self.depths.before(function.range.end).known()?;
+        match self.program.dialect {
+            Dialect::Compact => Some((function.parameter_count.into(), depth)),
+            Dialect::Object => {
+                self.reach[function.range.end as usize].possible.map(|takes| (takes, takes + depth))
+            }
+        }
     }
 }
 

@@ -20,8 +20,8 @@ fn depths(source: &str) -> String {
 fn effects(source: &str) -> Vec<Option<(i64, i64)>> {
     let program = program(source);
     let analysis = Analysis::new(&program);
-    let effect = |index| analysis.effect(index).map(|effect| (effect.takes, effect.leaves));
-    (1..program.functions.len()).map(effect).collect()
+
+    (1..program.functions.len()).map(|index| analysis.effect(index)).collect()
 }
 
 fn warned(source: &str) -> Vec<(u32, &'static str)> {

@@ -68,7 +68,8 @@ pub(super) fn parse(parser: &mut Parser) -> Unit {
 impl Reader<'_, '_> {
     fn add_body(&mut self, end: Site) {
         self.current = self.unit.bodies.len();
-        self.unit.bodies.push(Body { function: Function::default(), statements: Vec::new(), end });
+        let function = Function { line: end.place.line, ..Function::default() };
+        self.unit.bodies.push(Body { function, statements: Vec::new(), end });
     }
 
     fn body(&mut self) -> &mut Body {

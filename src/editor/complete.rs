@@ -15,6 +15,7 @@ const MOST_NAMES: usize = 500;
 
 /// The choices at a place. The editor narrows them by what is typed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(target_arch = "wasm32", derive(serde::Serialize, tsify::Tsify))]
 pub struct Completions {
     /// The start of the text that a choice replaces.
     pub from: usize,
@@ -26,6 +27,7 @@ pub struct Completions {
 
 /// One choice.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(target_arch = "wasm32", derive(serde::Serialize, tsify::Tsify))]
 pub struct Completion {
     /// The text to insert.
     pub label: String,

@@ -13,6 +13,7 @@ use crate::syntax::{PUSH, Utf16Cursor, detect_dialect, find_mnemonic, shorten};
 
 /// What to show over a word.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(target_arch = "wasm32", derive(serde::Serialize, tsify::Tsify))]
 pub struct Hover {
     /// The word's start.
     pub from: usize,
@@ -21,6 +22,7 @@ pub struct Hover {
     /// The mnemonic, or the kind of name and the name.
     pub title: String,
     /// The stack picture of an instruction or builtin; otherwise empty.
+    #[cfg_attr(target_arch = "wasm32", serde(rename = "effect"))]
     pub stack: &'static str,
     /// What it does, or the line that defines it.
     pub doc: String,
@@ -30,6 +32,7 @@ pub struct Hover {
 
 /// The name in a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_arch = "wasm32", derive(serde::Serialize, tsify::Tsify))]
 pub struct Definition {
     /// Its start.
     pub from: usize,

@@ -1,0 +1,35 @@
+// Those that assemble or decode throw as `Vm.load` does.
+
+import type { ByteField, ByteLine, Dialect, OpenedFile } from "#wasm";
+import * as check from "./arguments.js";
+import { engine } from "./engine.js";
+
+/** A source as a bytecode file. */
+export function assemble(source: string): Uint8Array {
+  return engine().assemble(check.text("source", source));
+}
+
+/** The assembly of a bytecode file, or of raw code in the given dialect. */
+export function disassemble(bytes: Uint8Array, dialect?: Dialect): string {
+  return engine().disassemble(check.bytes("bytes", bytes), check.optionalDialect(dialect));
+}
+
+/** Reads hex as people write it: with spaces, commas or `0x`, in either case, on many lines. */
+export function parseHex(text: string): Uint8Array {
+  return engine().parseHex(check.draft("the hex", text));
+}
+
+/** The source of a file: its text, in UTF-8 or UTF-16, or the disassembly of its bytecode. */
+export function openFile(bytes: Uint8Array): OpenedFile {
+  return engine().openFile(check.bytes("bytes", bytes));
+}
+
+/** The bytes of each line that has any. */
+export function byteLines(source: string): ByteLine[] {
+  return engine().byteLines(check.draft("source", source));
+}
+
+/** The fields of the instructions on a line. */
+export function explainBytes(source: string, line: number): ByteField[] {
+  return engine().explainBytes(check.draft("source", source), check.lineNumber(line));
+}

@@ -1,0 +1,34 @@
+import type { Breakpoint } from "#wasm";
+import { draft, fields, optionalWhole, text } from "./arguments.js";
+import { engine } from "./engine.js";
+import { checkBreakpoints, checkWatches } from "./options.js";
+
+export interface Link {
+  source: string;
+  input?: string;
+  breakpoints?: (number | Breakpoint)[];
+  watches?: string[];
+  step?: number;
+}
+
+/** The text that follows a share link's `#`. */
+export function encodeLink(link: Link): string {
+  const given = fields("the link", link, ["source", "input", "breakpoints", "watches", "step"]);
+  return engine().encodeLink(
+    text("source", given.source),
+    text("input", given.input ?? ""),
+    checkBreakpoints(given.breakpoints ?? []),
+    checkWatches(given.watches ?? []),
+    optionalWhole("step", given.step) ?? 0,
+  );
+}
+
+/** Opens a URL or a bare fragment, or throws an Error that says why it cannot. */
+export function decodeLink(urlOrFragment: string): Link & Required<Omit<Link, "watches">> {
+  const { breakpoints, watches, ...rest } = engine().decodeLink(draft("the link", urlOrFragment));
+  return {
+    ...rest,
+    breakpoints: breakpoints.map((each) => ("hitCount" in each || "condition" in each ? each : each.line)),
+    ...(watches.length > 0 && { watches }),
+  };
+}

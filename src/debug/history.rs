@@ -1,0 +1,132 @@
+//! Checkpoints: copies of the machine's state, from which any later step is a short replay away.
+//!
+//! They are spaced by work done, since one step can be heavy, and further apart the larger the state, so that
+//! copying stays a small part of running. Past the budget they thin out evenly.
+
+use crate::vm::{Machine, State};
+
+/// About a millisecond of compiled code.
+const LEAST_SPACING: u64 = 1 << 19;
+/// The work between two checkpoints, for each byte that one copies.
+const WORK_PER_BYTE: u64 = 2;
+const MOST_CHECKPOINTS: usize = 2048;
+/// A replay shorter than this takes no time that anyone could notice.
+const LEAST_WORK_SAVED: u64 = 1 << 14;
+const MOST_BOOKMARKS: usize = 3;
+
+struct Checkpoint {
+    step: u64,
+    work: u64,
+    bytes: usize,
+    /// Zero for a regular checkpoint. Bookmarks, made near where someone is looking, count up as they are made.
+    bookmark: u64,
+    state: Box<State>,
+}
+
+pub(super) struct History {
+    /// In order of step. The first is step 0, and is never dropped.
+    checkpoints: Vec<Checkpoint>,
+    budget: usize,
+    /// What the checkpoints after the first hold.
+    bytes: usize,
+    /// The work done at the newest regular checkpoint, even if that was dropped.
+    recorded_work: u64,
+    /// Grows as checkpoints thin out, so that a new one is not made only to be dropped.
+    spacing: u64,
+    bookmarks_made: u64,
+}
+
+impl History {
+    pub fn new(machine: &Machine, budget: usize) -> Self {
+        let state = Box::new(machine.state().clone());
+        let start = Checkpoint { step: 0, work: 0, bytes: 0, bookmark: 0, state };
+        let (checkpoints, spacing) = (vec![start], LEAST_SPACING);
+        Self { checkpoints, budget, bytes: 0, recorded_work: 0, spacing, bookmarks_made: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn index_at_or_before(&self, step: u64) -> usize {
+        self.checkpoints.partition_point(|checkpoint| checkpoint.step <= step) - 1
+    }
+
+    /// The latest checkpoint that is not after a step.
+    pub fn at_or_before(&self, step: u64) -> (u64, &State) {
+        let checkpoint = &self.checkpoints[self.index_at_or_before(step)];
+        (checkpoint.step, &checkpoint.state)
+    }
+
+    /// How much more work the machine may do before a checkpoint is due.
+    pub fn work_until_due(&self, machine: &Machine) -> u64 {
+        let spacing = self.spacing.max(WORK_PER_BYTE * machine.state().bytes() as u64);
+        (self.recorded_work + spacing).saturating_sub(machine.work())
+    }
+
+    pub fn record_if_due(&mut self, machine: &Machine) {
+        if self.work_until_due(machine) == 0 {
+            self.recorded_work = machine.work();
+            self.insert(machine, 0);
+        }
+    }
+
+    /// Makes a checkpoint here, if replaying to here takes longer than copying the state.
+    pub fn bookmark(&mut self, machine: &Machine) {
+        let before = &self.checkpoints[self.index_at_or_before(machine.steps())];
+        let saved = machine.work().saturating_sub(before.work);
+        if saved > LEAST_WORK_SAVED.max(machine.state().bytes() as u64 / 8) {
+            self.bookmarks_made += 1;
+            self.insert(machine, self.bookmarks_made);
+        }
+    }
+
+    fn insert(&mut self, machine: &Machine, bookmark: u64) {
+        let (step, bytes) = (machine.steps(), machine.state().bytes());
+        if bytes > self.budget || self.at_or_before(step).0 == step {
+            return;
+        }
+        let mut dropped = None;
+        if bookmark > MOST_BOOKMARKS as u64 {
+            let stale = |old: &Checkpoint| old.bookmark == bookmark - MOST_BOOKMARKS as u64;
+            dropped = self.checkpoints.iter().position(stale).map(|index| self.remove(index));
+        }
+        while self.bytes + bytes > self.budget || self.checkpoints.len() >= MOST_CHECKPOINTS {
+            let index = self.least_needed(machine.work());
+            dropped = Some(self.remove(index));
+        }
+        // Copying into memory that is already in use is several times quicker. A much larger buffer is not
+        // reused, since it would keep its size.
+        let (state, bytes) = match dropped {
+            Some(Checkpoint { mut state, bytes: held, .. })
+                if held <= 2 * bytes && self.bytes + held <= self.budget =>
+            {
+                State::clone_from(&mut state, machine.state());
+                (state, bytes.max(held))
+            }
+            other => {
+                drop(other);
+                (Box::new(machine.state().clone()), bytes)
+            }
+        };
+        self.bytes += bytes;
+        let checkpoint = Checkpoint { step, work: machine.work(), bytes, bookmark, state };
+        self.checkpoints.insert(self.index_at_or_before(step) + 1, checkpoint);
+    }
+
+    fn remove(&mut self, index: usize) -> Checkpoint {
+        self.bytes -= self.checkpoints[index].bytes;
+        self.checkpoints.remove(index)
+    }
+
+    /// The checkpoint whose loss leaves the smallest gap.
+    fn least_needed(&mut self, work: u64) -> usize {
+        let end = work.max(self.recorded_work);
+        self.spacing = self.spacing.max(end / self.checkpoints.len() as u64 / 2);
+        let gap = |&index: &usize| {
+            let next = self.checkpoints.get(index + 1).map_or(end, |next| next.work);
+            next.saturating_sub(self.checkpoints[index - 1].work)
+        };
+        (1..self.checkpoints.len()).min_by_key(gap).expect("only checkpoints take up the budget")
+    }
+}

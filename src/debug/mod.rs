@@ -1,0 +1,150 @@
+//! The debugger: a run that goes backwards too, with breakpoints, watches, a profile and paged views.
+//!
+//! A state is a function of the program, its input and the step, so going back is restoring a checkpoint and
+//! replaying. Nothing here changes what a run does, and no view exposes a handle.
+
+mod condition;
+mod goal;
+mod heap_graph;
+mod history;
+mod holder;
+mod next;
+mod object_view;
+mod origin;
+mod output;
+mod plot;
+mod profile;
+mod snapshot;
+mod stops;
+mod timeline;
+mod variable;
+mod view;
+mod watch;
+
+use std::rc::Rc;
+
+use goal::Pursuit;
+pub use goal::{Goal, Progress, Reason};
+pub use heap_graph::{GraphNode, GraphRoot, GraphSlot, HeapGraph};
+pub use object_view::{CallStackEntry, ClassRow, LocalMap, ObjectView};
+pub use plot::Plot;
+pub use profile::{FunctionCount, LineCount, Profile};
+pub use snapshot::{Boundary, Call, NextInstruction, Snapshot, Window};
+pub use stops::StopState;
+use timeline::Timeline;
+pub use view::{Entry, Page, Span, ValueView};
+pub use watch::WatchChange;
+
+use crate::link::Breakpoint;
+use crate::program::Program;
+use crate::vm::{Machine, Options};
+
+/// The memory that checkpoints may take, unless another budget is given.
+pub const DEFAULT_HISTORY_BYTES: usize = 256 << 20;
+
+/// A run of a program on an input that is known in full.
+///
+/// ```
+/// use cairn_vm::debug::{DEFAULT_HISTORY_BYTES, Debugger, Goal};
+///
+/// let program = cairn_vm::assemble("push 2\nadd 3").unwrap();
+/// let mut debugger = Debugger::new(program.into(), "", Default::default(), DEFAULT_HISTORY_BYTES);
+/// for (step, stack) in [(2, "5"), (1, "2")] {
+///     debugger.start(Goal::Seek(step))?;
+///     while !debugger.advance(1_000_000).done {}
+///     assert_eq!(debugger.machine().stack_texts(), [stack]);
+/// }
+/// # Ok::<(), String>(())
+/// ```
+pub struct Debugger {
+    timeline: Timeline,
+    stops: stops::Stops,
+    pursuit: Option<Pursuit>,
+    counts: profile::Counts,
+    rows: output::Rows,
+}
+
+impl Debugger {
+    /// A run at step 0, whose checkpoints will take at most `history_bytes`.
+    pub fn new(program: Rc<Program>, input: &str, options: Options, history_bytes: usize) -> Self {
+        Self {
+            timeline: Timeline::new(program, input, options, history_bytes),
+            stops: stops::Stops::default(),
+            pursuit: None,
+            counts: profile::Counts::default(),
+            rows: output::Rows::default(),
+        }
+    }
+
+    /// The machine, at the current step.
+    pub fn machine(&self) -> &Machine {
+        &self.timeline.machine
+    }
+
+    /// The step to seek in order to get here: after an error, one more than the steps counted.
+    pub fn position(&self) -> u64 {
+        self.timeline.position()
+    }
+
+    /// The memory that checkpoints take now.
+    pub fn history_bytes(&self) -> usize {
+        self.timeline.history_bytes()
+    }
+
+    /// About how much memory all of this takes.
+    pub fn bytes(&self) -> usize {
+        let Machine { state, console, code, .. } = self.machine();
+        let program = 128 * code.linked.len() + 4 * code.program.file.len();
+        state.bytes() + self.history_bytes() + console.input.len() + console.output.len() + program
+    }
+
+    /// Drops any goal, and runs one instruction.
+    pub fn step(&mut self) {
+        self.cancel();
+        self.timeline.run(1, 0, &mut 1);
+    }
+
+    /// Replaces the breakpoints, and says what became of each.
+    pub fn set_breakpoints(&mut self, breakpoints: &[Breakpoint]) -> Vec<StopState> {
+        let states = self.stops.set_breakpoints(self.timeline.machine.program(), breakpoints);
+        self.reconsider();
+        states
+    }
+
+    /// Replaces the watches, each a variable's name, and says what became of each.
+    pub fn set_watches(&mut self, variables: &[String]) -> Vec<StopState> {
+        let states = self.stops.set_watches(self.timeline.machine.program(), variables);
+        self.reconsider();
+        states
+    }
+
+    /// The depths of the stack and the calls over the run so far, in at most so many points.
+    pub fn plot(&self, points: usize) -> Plot {
+        self.timeline.plot(points)
+    }
+}
+
+impl Machine {
+    fn program(&self) -> &Program {
+        &self.code.program
+    }
+
+    fn heap(&self) -> &crate::runtime::Heap {
+        self.state.heap()
+    }
+
+    /// The running calls by number, the top level being 0.
+    fn frame(&self, call: usize) -> &crate::vm::state::Frame {
+        self.state.callers.get(call).unwrap_or(&self.state.frame)
+    }
+
+    fn function_name(&self, function: u32) -> String {
+        match function {
+            0 => "top level".into(),
+            _ => view::shorten(&crate::vm::report::function_name(self.program(), function)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,64 @@
+//! What the next instruction is about to do to the stack.
+
+use crate::isa::Op;
+use crate::program::{Instruction, Operand};
+use crate::runtime::{Callable, Value};
+use crate::vm::Machine;
+use crate::vm::action::effect;
+
+pub(super) struct Next {
+    pub instruction: Instruction,
+    /// The library function that it calls, if it does, and otherwise its own operation.
+    pub op: Op,
+    /// The values that it takes off the stack. A folded integer is never on it.
+    pub popped: usize,
+    /// Those, and the values that it hands to a function of the object dialect.
+    pub operands: usize,
+}
+
+impl Machine {
+    /// A value from the top of the stack, as the next instruction will see it once it has pushed its integer.
+    pub(super) fn operand(&self, below_top: usize) -> Option<Value> {
+        let folded = match self.program().code[self.pc() as usize].operand {
+            Operand::Folded(int) => Some(Value::int(int.into())),
+            _ => None,
+        };
+        self.state.stack().iter().copied().chain(folded).nth_back(below_top)
+    }
+
+    pub(super) fn next(&self) -> Next {
+        let (program, top) = (self.program(), self.operand(0));
+        let instruction = program.code[self.pc() as usize];
+        let int = top.and_then(Value::as_int);
+        let count = int.and_then(|int| usize::try_from(int).ok());
+        let library = match (instruction.op, instruction.operand) {
+            (Op::Builtin, _) => int.and_then(Op::builtin).map(Callable::Library),
+            (Op::CallValue, _) => top.and_then(Value::as_callable),
+            (Op::CallIf, Operand::Name(name)) if int == Some(1) => self
+                .heap()
+                .lookup(self.state.current_class(), self.code.name(name))
+                .and_then(Value::as_callable),
+            _ => None,
+        };
+        let (op, popped) = match (library, instruction.op) {
+            (Some(Callable::Library(op)), _) => (op, 1 + effect(op).0),
+            (_, op @ (Op::Carr | Op::Swpm)) => (op, count.unwrap_or(0).saturating_add(1)),
+            (_, Op::Call) => {
+                let callee = count.and_then(|index| program.functions[1..].get(index));
+                (
+                    Op::Call,
+                    callee.map_or(0, |callee| callee.parameter_count as usize).saturating_add(1),
+                )
+            }
+            (_, Op::GoDown) => (Op::GoDown, (instruction.operand == Operand::None).into()),
+            (_, op) => (op, op.effect().map_or(1, |(takes, _)| takes.into())),
+        };
+        let (popped, operands) = match instruction.operand {
+            Operand::Folded(_) => (popped.saturating_sub(1), popped.saturating_sub(1)),
+            Operand::Count(arguments) => (popped, (arguments as usize).saturating_add(1)),
+            _ => (popped, popped),
+        };
+        let reachable = (self.state.bounds.stack_top - self.state.frame.floor) as usize;
+        Next { instruction, op, popped: popped.min(reachable), operands: operands.min(reachable) }
+    }
+}

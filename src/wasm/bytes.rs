@@ -1,0 +1,102 @@
+//! Bytecode and files, in both directions.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::diagnostics::{assemble, refusal};
+use super::{error, to_js};
+use crate::program::{Dialect, Program};
+use crate::{bytecode, text};
+
+fn decode(bytes: &[u8], dialect: Option<String>) -> Result<Program, JsValue> {
+    let program = match dialect.as_deref().and_then(Dialect::from_name) {
+        Some(dialect) => Program::from_raw(bytes, dialect),
+        None => Program::from_file(bytes),
+    };
+    program.map_err(|fault| refusal(&[fault], None))
+}
+
+/// Raw code if there is a dialect; otherwise a bytecode file or a saved source.
+pub(super) fn load_bytes(bytes: &[u8], dialect: Option<String>) -> Result<Program, JsValue> {
+    match text::decode(bytes) {
+        Ok(source) if dialect.is_none() && !bytecode::is_file(bytes) => assemble(&source),
+        _ => decode(bytes, dialect),
+    }
+}
+
+#[wasm_bindgen(js_name = assemble)]
+pub fn assemble_to_file(source: &str) -> Result<Vec<u8>, JsValue> {
+    Ok(assemble(source)?.to_file())
+}
+
+#[wasm_bindgen]
+pub fn disassemble(bytes: &[u8], dialect: Option<String>) -> Result<String, JsValue> {
+    Ok(decode(bytes, dialect)?.disassemble())
+}
+
+#[wasm_bindgen(js_name = parseHex)]
+pub fn parse_hex(text: &str) -> Result<Vec<u8>, JsValue> {
+    bytecode::parse_hex(text).map_err(|fault| refusal(&[fault], Some(text)))
+}
+
+#[derive(Serialize, Tsify)]
+struct OpenedFile<'a> {
+    /// The text, or the disassembly.
+    source: &'a str,
+    #[tsify(type = r#""source" | "bytecode""#)]
+    kind: &'a str,
+}
+
+#[wasm_bindgen(js_name = openFile, unchecked_return_type = "OpenedFile")]
+pub fn open_file(bytes: &[u8]) -> Result<JsValue, JsValue> {
+    let (source, kind) = if bytecode::is_file(bytes) {
+        (disassemble(bytes, None)?, "bytecode")
+    } else {
+        (text::decode(bytes).map_err(|not_text| error(&not_text.to_string()))?, "source")
+    };
+    Ok(to_js(&OpenedFile { source: &source, kind }))
+}
+
+#[derive(Serialize, Tsify)]
+struct ByteLine {
+    line: u32,
+    /// As `40 02`. A long run ends in `…`.
+    hex: String,
+}
+
+#[wasm_bindgen(js_name = byteLines, unchecked_return_type = "ByteLine[]")]
+pub fn byte_lines(source: &str) -> Result<JsValue, JsValue> {
+    let mut lines: Vec<ByteLine> = Vec::new();
+    for bytecode::InstructionBytes { line, hex, .. } in
+        assemble(source)?.bytes_of_lines(0..=u32::MAX)
+    {
+        match lines.last_mut() {
+            Some(last) if last.line == line => last.hex.extend([" ", &hex]),
+            _ => lines.push(ByteLine { line, hex }),
+        }
+    }
+    Ok(to_js(&lines))
+}
+
+/// One field of an instruction.
+#[derive(Serialize, Tsify)]
+struct ByteField {
+    /// Binary for the compact dialect's width and opcode, and otherwise hex.
+    bits: String,
+    label: &'static str,
+    meaning: String,
+}
+
+#[wasm_bindgen(js_name = explainBytes, unchecked_return_type = "ByteField[]")]
+pub fn explain_bytes(source: &str, line: u32) -> Result<JsValue, JsValue> {
+    let (program, mut fields) = (assemble(source)?, Vec::new());
+    for instruction in program.bytes_of_lines(line..=line) {
+        for part in
+            program.explain(instruction.pc).map_or(Vec::new(), |explanation| explanation.parts)
+        {
+            fields.push(ByteField { bits: part.digits, label: part.role, meaning: part.meaning });
+        }
+    }
+    Ok(to_js(&fields))
+}

@@ -1,0 +1,148 @@
+//! Errors, warnings and depth hints, placed in UTF-16 units as editors count.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::settings::Settings;
+use super::{error, to_js};
+use crate::program::Program;
+use crate::syntax::{self, Severity, Utf16Cursor};
+use crate::{analysis, expect};
+
+#[derive(Serialize, Tsify)]
+struct Diagnostic<'a> {
+    #[tsify(type = r#""error" | "warning""#)]
+    severity: &'a str,
+    /// `syntax`, `bytecode` or `limit`; or, for a warning, what it is about.
+    kind: &'a str,
+    message: &'a str,
+    line: u32,
+    column: u32,
+    /// An offset in UTF-16 units, or for bytecode in bytes.
+    from: usize,
+    to: usize,
+    /// What to put in its place, if the message suggests something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<&'a str>,
+}
+
+fn present<'a>(
+    kind: &'a str,
+    found: &'a syntax::Diagnostic,
+    cursor: &mut Option<Utf16Cursor>,
+) -> Diagnostic<'a> {
+    let mut offset = |byte| cursor.as_mut().map_or(byte, |cursor| cursor.to_utf16(byte));
+    Diagnostic {
+        severity: if found.severity == Severity::Error { "error" } else { "warning" },
+        kind,
+        message: &found.message,
+        line: found.place.line,
+        column: found.place.column,
+        from: offset(found.span.start),
+        to: offset(found.span.end),
+        fix: found.fix.as_deref(),
+    }
+}
+
+fn present_errors<'a>(errors: &'a [syntax::Diagnostic], text: Option<&str>) -> Vec<Diagnostic<'a>> {
+    let mut cursor = text.map(Utf16Cursor::new);
+    errors.iter().map(|error| present(error.kind.name(), error, &mut cursor)).collect()
+}
+
+/// An `Error` with `.diagnostics`. `text` is what they are about, unless that is bytes.
+pub(super) fn refusal(errors: &[syntax::Diagnostic], text: Option<&str>) -> JsValue {
+    let first = &errors[0];
+    let thrown = match (text, errors.len() - 1) {
+        (None, _) => error(&first.message),
+        (_, 0) => error(&format!("line {}: {first}", first.place.line)),
+        (_, more) => error(&format!("line {}: {first} (and {more} more)", first.place.line)),
+    };
+    _ = js_sys::Reflect::set(&thrown, &"diagnostics".into(), &to_js(&present_errors(errors, text)));
+    thrown
+}
+
+pub(super) fn assemble(source: &str) -> Result<Program, JsValue> {
+    crate::assemble(source).map_err(|errors| refusal(&errors, Some(source)))
+}
+
+/// What is known of a source without running it.
+#[derive(Serialize, Tsify)]
+struct Analysis<'a> {
+    #[tsify(type = "Dialect")]
+    dialect: &'a str,
+    /// The errors; or, if there is none, the warnings.
+    diagnostics: Vec<Diagnostic<'a>>,
+    /// The depth of the running call's stack after each line, where it is known.
+    depths: Vec<DepthHint>,
+    /// Each function's effect, at its first line, where it is known.
+    effects: Vec<FunctionEffect>,
+    /// The text of the `; input:` comments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<String>,
+}
+
+#[derive(Serialize, Tsify)]
+struct DepthHint {
+    line: u32,
+    depth: i64,
+    /// In a function of the object dialect, the depth counts from whatever the function was given.
+    relative: bool,
+}
+
+#[derive(Serialize, Tsify)]
+struct FunctionEffect {
+    line: u32,
+    name: String,
+    takes: i64,
+    leaves: i64,
+}
+
+#[wasm_bindgen(unchecked_return_type = "Analysis")]
+pub fn analyze(source: &str) -> JsValue {
+    let mut report = Analysis {
+        dialect: syntax::detect_dialect(source).name(),
+        diagnostics: Vec::new(),
+        depths: Vec::new(),
+        effects: Vec::new(),
+        input: Some(expect::input(source)).filter(|input| !input.is_empty()),
+    };
+    let program = match crate::assemble(source) {
+        Ok(program) => program,
+        Err(errors) => {
+            return to_js(&Analysis {
+                diagnostics: present_errors(&errors, Some(source)),
+                ..report
+            });
+        }
+    };
+    let analysis = analysis::Analysis::new(&program);
+    let (warnings, mut cursor) = (analysis.warnings(), Some(Utf16Cursor::new(source)));
+    for warning in &warnings {
+        report.diagnostics.push(present(warning.kind, &warning.diagnostic, &mut cursor));
+    }
+    for analysis::DepthHint { line, depth, relative } in analysis.hints() {
+        report.depths.push(DepthHint { line, depth, relative });
+    }
+    for analysis::Effect { line, name, takes, leaves } in analysis.effects() {
+        report.effects.push(FunctionEffect { line, name, takes, leaves });
+    }
+    to_js(&report)
+}
+
+/// An expectation that a run did not meet.
+#[derive(Serialize, Tsify)]
+struct Mismatch {
+    line: u32,
+    message: String,
+}
+
+#[wasm_bindgen(js_name = checkExpectations, unchecked_return_type = "Mismatch[]")]
+pub fn check_expectations(source: &str, settings: &Settings) -> JsValue {
+    let found = expect::check(source, settings.options()).into_iter();
+    to_js(
+        &found
+            .map(|expect::Mismatch { line, message }| Mismatch { line, message })
+            .collect::<Vec<_>>(),
+    )
+}

@@ -1,0 +1,80 @@
+//! The editor's services. Offsets are in UTF-16 units.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::to_js;
+use crate::editor::{self, Class};
+use crate::program::Dialect;
+
+#[wasm_bindgen(js_name = tokenKinds, unchecked_return_type = "string[]")]
+pub fn token_kinds() -> JsValue {
+    to_js(&Class::ALL.map(Class::name).as_slice())
+}
+
+#[wasm_bindgen]
+pub fn highlight(source: &str, from: usize, to: usize) -> Vec<usize> {
+    let tokens = editor::highlight(source, from..to);
+    tokens.iter().flat_map(|token| [token.from, token.to, token.class as usize]).collect()
+}
+
+#[wasm_bindgen(unchecked_return_type = "Completions | undefined")]
+pub fn complete(source: &str, offset: usize) -> JsValue {
+    to_js(&editor::complete(source, offset))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Hover | undefined")]
+pub fn hover(source: &str, offset: usize) -> JsValue {
+    to_js(&editor::hover(source, crate::assemble(source).ok().as_ref(), offset))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Definition | undefined")]
+pub fn definition(source: &str, offset: usize) -> JsValue {
+    to_js(&editor::definition(source, offset))
+}
+
+#[wasm_bindgen]
+pub fn indentation(source: &str, line: usize) -> usize {
+    editor::indentation(source, line)
+}
+
+/// An instruction or library function, as one dialect has it.
+#[derive(Serialize, Tsify)]
+struct ReferenceEntry {
+    name: &'static str,
+    #[tsify(type = "Dialect")]
+    dialect: &'static str,
+    group: &'static str,
+    /// Its opcode or builtin number, in words; empty if it has none.
+    code: String,
+    /// What is usually written after it; empty if nothing.
+    operand: &'static str,
+    /// The stack before and after, top on the right.
+    effect: &'static str,
+    doc: &'static str,
+    /// A whole program that uses it.
+    example: String,
+}
+
+#[wasm_bindgen(unchecked_return_type = "ReferenceEntry[]")]
+pub fn reference() -> JsValue {
+    let mut entries = Vec::new();
+    for dialect in [Dialect::Compact, Dialect::Object] {
+        for entry in editor::reference(dialect) {
+            let editor::ReferenceEntry { name, group, code, operand, stack, doc, example } = entry;
+            let dialect = dialect.name();
+            entries.push(ReferenceEntry {
+                name,
+                dialect,
+                group,
+                code,
+                operand,
+                effect: stack,
+                doc,
+                example,
+            });
+        }
+    }
+    to_js(&entries)
+}

@@ -1,0 +1,82 @@
+//! Share links, and the breakpoints that they have in common with the debugger.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::{error, to_js};
+use crate::link::{self, Link};
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Breakpoint<'a> {
+    line: u32,
+    /// It stops from this arrival on, counting from step 0 those that meet the condition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hit_count: Option<u32>,
+    /// `top`, `depth`, `calls` or a variable, compared with a literal: `n >= 3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    condition: Option<&'a str>,
+}
+
+#[derive(Serialize, Tsify)]
+struct OpenedLink<'a> {
+    source: &'a str,
+    input: &'a str,
+    breakpoints: Vec<Breakpoint<'a>>,
+    watches: &'a [String],
+    step: f64,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Breakpoint")]
+    pub type GivenBreakpoint;
+
+    #[wasm_bindgen(method, getter)]
+    fn line(this: &GivenBreakpoint) -> u32;
+    #[wasm_bindgen(method, getter = hitCount)]
+    fn hit_count(this: &GivenBreakpoint) -> Option<u32>;
+    #[wasm_bindgen(method, getter)]
+    fn condition(this: &GivenBreakpoint) -> Option<String>;
+}
+
+pub(super) fn read_breakpoints(given: &[GivenBreakpoint]) -> Vec<link::Breakpoint> {
+    let read = |given: &GivenBreakpoint| link::Breakpoint {
+        line: given.line(),
+        hit_count: given.hit_count(),
+        condition: given.condition(),
+    };
+    given.iter().map(read).collect()
+}
+
+#[wasm_bindgen(js_name = encodeLink)]
+pub fn encode_link(
+    source: String,
+    input: String,
+    breakpoints: Vec<GivenBreakpoint>,
+    watches: Vec<String>,
+    step: f64,
+) -> Result<String, JsValue> {
+    let breakpoints = read_breakpoints(&breakpoints);
+    let link = Link { source, input, breakpoints, watches, step: step as u64 };
+    link.encode().map_err(|refusal| error(&refusal.to_string()))
+}
+
+#[wasm_bindgen(js_name = decodeLink, unchecked_return_type = "OpenedLink")]
+pub fn decode_link(url_or_fragment: &str) -> Result<JsValue, JsValue> {
+    let link = Link::decode(url_or_fragment).map_err(|refusal| error(&refusal.to_string()))?;
+    let breakpoints = link.breakpoints.iter().map(|breakpoint| Breakpoint {
+        line: breakpoint.line,
+        hit_count: breakpoint.hit_count,
+        condition: breakpoint.condition.as_deref(),
+    });
+    Ok(to_js(&OpenedLink {
+        source: &link.source,
+        input: &link.input,
+        breakpoints: breakpoints.collect(),
+        watches: &link.watches,
+        // No run gets further than JavaScript can count.
+        step: (link.step as f64).min(js_sys::Number::MAX_SAFE_INTEGER),
+    }))
+}

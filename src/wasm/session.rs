@@ -1,0 +1,153 @@
+//! One loaded program. Step counts cross as doubles, which hold every count that a run can reach.
+
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::bytes::load_bytes;
+use super::diagnostics::assemble;
+use super::links::{GivenBreakpoint, read_breakpoints};
+use super::settings::Settings;
+use super::{error, to_js};
+use crate::debug::{Debugger, Goal, Span, Window};
+use crate::program::Program;
+use crate::report::Report;
+
+#[wasm_bindgen]
+pub struct Session(Debugger);
+
+fn open(program: Program, input: &str, settings: &Settings) -> Session {
+    Session(Debugger::new(Rc::new(program), input, settings.options(), settings.history_bytes()))
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(js_name = fromSource)]
+    pub fn from_source(source: &str, input: &str, settings: &Settings) -> Result<Session, JsValue> {
+        Ok(open(assemble(source)?, input, settings))
+    }
+
+    #[wasm_bindgen(js_name = fromBytes)]
+    pub fn from_bytes(
+        bytes: &[u8],
+        dialect: Option<String>,
+        input: &str,
+        settings: &Settings,
+    ) -> Result<Session, JsValue> {
+        Ok(open(load_bytes(bytes, dialect)?, input, settings))
+    }
+
+    pub fn status(&self) -> u8 {
+        self.0.machine().status() as u8
+    }
+
+    pub fn steps(&self) -> f64 {
+        self.0.machine().steps() as f64
+    }
+
+    pub fn position(&self) -> f64 {
+        self.0.position() as f64
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
+    #[wasm_bindgen(js_name = historyBytes)]
+    pub fn history_bytes(&self) -> usize {
+        self.0.history_bytes()
+    }
+
+    pub fn step(&mut self) -> u8 {
+        self.0.step();
+        self.status()
+    }
+
+    /// `kind` counts the goals in the order of [`Goal`].
+    pub fn start(&mut self, kind: u8, argument: Option<f64>) -> Result<(), JsValue> {
+        let number = argument.map_or(u64::MAX, |argument| argument as u64);
+        let goal = match kind {
+            0 => Goal::Run(number),
+            1 => Goal::StepOver,
+            2 => Goal::StepOut,
+            3 => Goal::RunToLine(number as u32),
+            4 => Goal::RunBack,
+            5 => Goal::Seek(number),
+            6 => Goal::Origin(number as usize),
+            _ => Goal::Profile,
+        };
+        self.0.start(goal).map_err(|message| error(&message))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Progress")]
+    pub fn advance(&mut self, work: f64) -> JsValue {
+        to_js(&self.0.advance(work as u64))
+    }
+
+    pub fn cancel(&mut self) {
+        self.0.cancel();
+    }
+
+    #[wasm_bindgen(js_name = setBreakpoints, unchecked_return_type = "StopState[]")]
+    pub fn set_breakpoints(&mut self, breakpoints: Vec<GivenBreakpoint>) -> JsValue {
+        to_js(&self.0.set_breakpoints(&read_breakpoints(&breakpoints)))
+    }
+
+    #[wasm_bindgen(js_name = setWatches, unchecked_return_type = "StopState[]")]
+    pub fn set_watches(&mut self, variables: Vec<String>) -> JsValue {
+        to_js(&self.0.set_watches(&variables))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Result")]
+    pub fn result(&self) -> JsValue {
+        to_js(&Report::from(self.0.machine()))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "string")]
+    pub fn output(&self) -> JsValue {
+        self.0.machine().output().into()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Snapshot")]
+    pub fn snapshot(
+        &mut self,
+        stack_start: Option<usize>,
+        stack_count: usize,
+        output_start: Option<usize>,
+        output_count: usize,
+        call_start: Option<usize>,
+        call_count: usize,
+    ) -> JsValue {
+        to_js(&self.0.snapshot(Window {
+            stack: Span { start: stack_start, count: stack_count },
+            output: Span { start: output_start, count: output_count },
+            calls: Span { start: call_start, count: call_count },
+        }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Page<Entry>")]
+    pub fn children(&self, path: &[usize], start: usize, count: usize) -> Result<JsValue, JsValue> {
+        let page = self.0.children(path, Span { start: Some(start), count });
+        page.map(|page| to_js(&page)).ok_or_else(|| error("the path leads to nothing at this step"))
+    }
+
+    #[wasm_bindgen(js_name = outputLines, unchecked_return_type = "Page<string>")]
+    pub fn output_lines(&mut self, start: usize, count: usize) -> JsValue {
+        to_js(&self.0.output_lines(Span { start: Some(start), count }))
+    }
+
+    #[wasm_bindgen(js_name = heapGraph, unchecked_return_type = "HeapGraph")]
+    pub fn heap_graph(&self, max_nodes: usize, max_slots: usize) -> JsValue {
+        to_js(&self.0.heap_graph(max_nodes, max_slots))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Plot")]
+    pub fn plot(&self, points: usize) -> JsValue {
+        to_js(&self.0.plot(points))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Profile")]
+    pub fn profile(&self) -> JsValue {
+        to_js(&self.0.profile())
+    }
+}

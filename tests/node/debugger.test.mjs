@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { analyze, Vm } from "cairn-vm";
+import { counter, loaded, programs, seededRandom } from "./support.mjs";
+
+const TIERS = { interpreted: { jit: false }, compiled: { jit: "forced" } };
+const line = (vm) => vm.snapshot().next.line;
+const top = (vm) => vm.result().stack.at(-1);
+
+const FACTORIAL =
+  "func f(n) {|push_arg n|dup|if_false base|dup|sub 1|call f|mul|return|base:|add 1|}|push 4|call f|print";
+const COUNTDOWN =
+  "loado func {|loado 1|sub|dup|saveg left|dup|loado 0|bigr|callif loop|}|save loop|loado 5|load loop|call 1|discard";
+
+for (const [tier, options] of Object.entries(TIERS)) {
+  test(`${tier}: a seek equals a fresh run, in any order, over the examples`, () => {
+    const random = seededRandom(4);
+    for (const { name, source } of programs()) {
+      const open = (options) => {
+        const vm = new Vm(options);
+        vm.load(source, { input: analyze(source).input });
+        return vm;
+      };
+      const vm = open(options);
+      vm.run({ maxSteps: 2e6 });
+      const last = vm.steps;
+      for (let round = 0; round < 4; round++) {
+        const step = random(last + 2);
+        const fresh = open({ jit: false, historyBytes: 0 });
+        fresh.run({ maxSteps: step });
+        vm.seek(step);
+        assert.deepEqual(vm.result(), fresh.result(), `${name} at ${step}`);
+        assert.deepEqual(vm.heapGraph(), fresh.heapGraph(), `${name} at ${step}`);
+      }
+    }
+  });
+
+  test(`${tier}: breakpoints stop a run in both directions`, () => {
+    const vm = loaded(counter(300_000), options);
+    assert.deepEqual(vm.setBreakpoints([{ line: 6, condition: "top >= 299999" }, { line: 3, condition: "i == 5" }]), [
+      { line: 6 },
+      { line: 4 },
+    ]);
+    const stops = (kind) => Array.from({ length: 4 }, () => vm.go({ kind })).map((each) => [each.reason, each.steps]);
+    const hits = [37, 2_099_990, 2_099_997].map((step) => ["breakpoint", step]);
+    assert.deepEqual(stops("run"), [...hits, ["end", 2_100_002]]);
+    assert.deepEqual(stops("runBack"), [...hits.toReversed(), ["start", 0]]);
+  });
+
+  test(`${tier}: a hit count counts from step 0, wherever it is set`, () => {
+    const vm = loaded(counter(100), options);
+    vm.seek(100);
+    vm.setBreakpoints([{ line: 6, hitCount: 40 }]);
+    vm.run();
+    assert.equal(top(vm), "40");
+    vm.run();
+    assert.equal(top(vm), "41");
+    assert.deepEqual([vm.go({ kind: "runBack" }).reason, top(vm)], ["breakpoint", "40"]);
+    assert.equal(vm.go({ kind: "runBack" }).reason, "start");
+  });
+
+  test(`${tier}: a watch stops after each change, in both directions`, () => {
+    const vm = loaded(COUNTDOWN, options);
+    assert.deepEqual(vm.setWatches(["left"]), [{}]);
+    assert.deepEqual(vm.go({ kind: "run" }).watch, { name: "left", after: "4" });
+    const second = vm.go({ kind: "run" });
+    assert.deepEqual(second.watch, { name: "left", before: "4", after: "3" });
+    vm.run();
+    assert.deepEqual(vm.go({ kind: "runBack" }), second);
+  });
+
+  test(`${tier}: a watch sees a container change in place, and not a store of the same value`, () => {
+    const source = "func grow(a) {|push_arg a|add 7|}|push_array|set_local xs|get_local xs|set_local xs|get_local xs|call grow|push 1";
+    const vm = loaded(source, options);
+    vm.setWatches(["xs"]);
+    assert.equal(vm.go({ kind: "run" }).watch.after, "[]");
+    assert.deepEqual(vm.go({ kind: "run" }).watch, { name: "xs", before: "[]", after: "[7]" });
+  });
+
+  test(`${tier}: step over and out keep to their own call under recursion`, () => {
+    const vm = loaded(FACTORIAL, options);
+    vm.go({ kind: "runToLine", line: 7 });
+    vm.go({ kind: "runToLine", line: 7 });
+    vm.go({ kind: "stepOver" });
+    assert.deepEqual([line(vm), vm.result().stack], [8, ["4", "3", "2"]]);
+    vm.go({ kind: "stepOut" });
+    assert.deepEqual([line(vm), vm.result().stack], [8, ["4", "6"]]);
+    vm.go({ kind: "stepOver" });
+    assert.equal(line(vm), 9);
+  });
+
+  test(`${tier}: step over and out of a tail call end in the original caller`, () => {
+    for (const kind of ["stepOver", "stepOut"]) {
+      const vm = loaded(COUNTDOWN, options);
+      vm.go({ kind: "runToLine", line: 9 });
+      vm.go({ kind });
+      assert.deepEqual([line(vm), vm.result().stack], [15, ["0"]]);
+    }
+  });
+
+  test(`${tier}: the profile is exact, up to whichever step`, () => {
+    const vm = loaded(FACTORIAL, options);
+    vm.run();
+    const { steps, lines, functions } = vm.profile();
+    assert.equal(vm.status, "finished");
+    assert.deepEqual(lines.slice(0, 4).map(({ count }) => count), [5, 5, 5, 4]);
+    assert.deepEqual(functions, [
+      { name: "top level", line: 13, steps: 3 },
+      { name: "f", line: 2, steps: steps - 3 },
+    ]);
+    vm.seek(3);
+    assert.deepEqual(vm.profile().lines, [2, 13, 14].map((line) => ({ line, count: 1 })));
+  });
+}
+
+test("a breakpoint or watch that cannot work says why, and the rest still do", () => {
+  const vm = loaded(counter(9));
+  const conditions = ["j > 1", "top", "top > x", "top == [1]"];
+  const states = vm.setBreakpoints([99, ...conditions.map((condition) => ({ line: 4, condition })), 5]);
+  [/no instruction/, /`j` is no variable/, /as in `top > 5`/, /a string in quotes/, /a string in quotes/].forEach((message, index) =>
+    assert.match(states[index].error, message),
+  );
+  assert.match(vm.setWatches(["j"])[0].error, /`j`/);
+  vm.run();
+  assert.equal(line(vm), 5);
+});
+
+test("conditions compare strings, null, the depth and the calls", () => {
+  const holds = (condition) => {
+    const vm = loaded('func f(a) {|push_arg a|dup|}|push 1.5|push "b=c"|call f');
+    assert.deepEqual(vm.setBreakpoints([{ line: 3, condition }]), [{ line: 3 }]);
+    return vm.run() === "paused";
+  };
+  for (const condition of ['top == "b=c"', "a > 'b'", "top != null", "top!=1", "depth >= 2.0", "calls = 1"]) {
+    assert.ok(holds(condition), condition);
+  }
+  for (const condition of ["top == null", "top < 1", "depth > 2", "calls == 0"]) assert.ok(!holds(condition), condition);
+});
+
+test("an error is one step past the last, and Back leaves it", () => {
+  const vm = loaded('push 1|print|push "a"|mul 2');
+  assert.deepEqual([vm.run(), vm.steps, line(vm)], ["error", 3, 4]);
+  assert.deepEqual([vm.back(), vm.steps], ["paused", 2]);
+  assert.deepEqual([vm.seek(3), vm.seek(4), vm.seek(3), vm.seek(0)], ["paused", "error", "paused", "ready"]);
+  assert.equal(vm.output(), "");
+});
+
+test("an origin is followed through moves, calls and a long loop", () => {
+  const source = `func f() {|push 30|}|push 10|push 20|call f|rot|dup|swap|${counter(200_000)}|swpm 4`;
+  const vm = loaded(source);
+  const origins = [0, 1, 2, 3].map((index) => {
+    vm.run();
+    vm.go({ kind: "origin", index });
+    return line(vm);
+  });
+  assert.deepEqual(origins, [4, 8, 2, 5]);
+});
+
+test("a goal in slices reports progress, and a cancelled search goes back", () => {
+  const vm = loaded(`push 1|${counter(100_000)}`);
+  vm.start({ kind: "seek", step: 500_000 });
+  const { done, fraction } = vm.advance(100_000);
+  assert.ok(!done && Math.abs(fraction - 0.2) < 0.01);
+  while (!vm.advance(100_000).done);
+  assert.equal(vm.steps, 500_000);
+
+  vm.start({ kind: "origin", index: 0 });
+  assert.equal(vm.advance(1e6).done, false);
+  vm.cancel();
+  assert.equal(vm.steps, 500_000);
+});
+
+test("the plot is exact for a short run, and spans a long one", () => {
+  const short = loaded("func f() {|push 1|dup|}|call f|add");
+  short.run();
+  short.seek(1);
+  assert.deepEqual(short.plot(), { steps: [0, 1, 2, 3, 4], stack: [0, 0, 1, 2, 1], calls: [0, 1, 1, 0, 0] });
+
+  const long = loaded("top:|push 1|jump top");
+  long.run({ maxSteps: 3e6 });
+  const { steps, stack } = long.plot(100);
+  assert.deepEqual([steps.length, steps[0], steps[99]], [100, 0, 3e6]);
+  assert.deepEqual(stack, steps.map((step) => Math.ceil(step / 2)));
+});

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { decodeLink, encodeLink } from "cairn-vm";
+import "./support.mjs";
+
+const link = { source: 'push "é 🪨 <b>"\r\nprint', input: "a\nb", breakpoints: [3], step: 12 };
+
+test("a link comes back as the same object, from a fragment or a URL", () => {
+  const fragment = encodeLink(link);
+  assert.match(fragment, /^[\w-]*[a-z0-9]$/i);
+  assert.deepEqual(decodeLink(fragment), link);
+  assert.deepEqual(decodeLink(`https://example.org/cairn/#${fragment}).`), link);
+});
+
+test("only the source is needed", () => {
+  assert.deepEqual(decodeLink(encodeLink({ source: "" })), { source: "", input: "", breakpoints: [], step: 0 });
+});
+
+test("a leading byte-order mark survives", () => {
+  assert.equal(decodeLink(encodeLink({ source: "\uFEFFpush 1" })).source, "\uFEFFpush 1");
+});
+
+test("conditions, hit counts, watches and huge steps travel", () => {
+  const breakpoints = [1, { line: 2, hitCount: 5 }, { line: 4, condition: 'top == "a"' }];
+  const full = { ...link, breakpoints, watches: ["n"], step: Number.MAX_SAFE_INTEGER };
+  assert.deepEqual(decodeLink(encodeLink(full)), full);
+});
+
+test("a link that is cut or altered says that it is damaged", () => {
+  const fragment = encodeLink(link);
+  for (let at = 0; at < fragment.length; at++) {
+    const altered = fragment.slice(0, at) + (fragment[at] === "A" ? "B" : "A") + fragment.slice(at + 1);
+    assert.throws(() => decodeLink(fragment.slice(0, at)), /damaged/);
+    assert.throws(() => decodeLink(altered), /damaged/);
+  }
+});
+
+test("what cannot be a link is refused", () => {
+  assert.throws(() => encodeLink({ source: "x".repeat(2 ** 20 + 1) }), /1 MiB/);
+  assert.throws(() => encodeLink({ source: "\n\ud83e" }), /lone surrogate.*line 2/);
+  assert.throws(() => encodeLink({ source: "", step: -1 }), RangeError);
+  assert.throws(() => encodeLink({ source: "", breakpoints: [0] }), /line must be a whole number from 1/);
+  assert.throws(() => encodeLink("push 1"), TypeError);
+  assert.throws(() => decodeLink(), TypeError);
+});
