@@ -5,4 +5,6 @@ mod bytecode;
 mod bytecode_document;
 mod disassembly;
 mod editor;
+mod examples;
 mod links;
+mod reference;

@@ -1,0 +1,151 @@
+//! The commands and their options. The doc comments are the `--help` text.
+
+use std::path::PathBuf;
+
+use cairn_vm::{Dialect, Limits, Options};
+use clap::{ArgGroup, Args, Parser};
+
+/// Run, inspect, test and share programs for the Cairn stack machine.
+#[derive(Parser)]
+#[command(name = "cairn", version, after_help = AFTER_HELP)]
+pub enum Command {
+    /// Run a program on standard input and output
+    Run {
+        /// A source file, a bytecode file, a share link, or - for standard input
+        program: PathBuf,
+        /// Print one JSON object instead: status, steps, stack, output and any error
+        #[arg(long)]
+        json: bool,
+        /// Print the final stack, bottom first, after the output
+        #[arg(long)]
+        stack: bool,
+        #[command(flatten)]
+        limits: LimitArgs,
+    },
+    /// Print one line for each step: its place, the instruction, and the stack after it
+    Trace {
+        /// A source file, a bytecode file, a share link, or - for standard input
+        program: PathBuf,
+        #[command(flatten)]
+        limits: LimitArgs,
+    },
+    /// Report errors and warnings, without running
+    Check {
+        /// Source files, bytecode files, share links, or - for standard input
+        #[arg(required = true, value_name = "PROGRAM")]
+        programs: Vec<PathBuf>,
+        /// Fail on warnings too
+        #[arg(long)]
+        deny_warnings: bool,
+    },
+    /// Assemble a program into a bytecode file, or into hex
+    #[command(group(ArgGroup::new("form").required(true)))]
+    Asm {
+        /// A source file, a bytecode file, a share link, or - for standard input
+        program: PathBuf,
+        /// Write a bytecode file, or - for standard output
+        #[arg(short, long, value_name = "FILE", group = "form")]
+        output: Option<PathBuf>,
+        /// Print the top level's raw code, such as 40 02 51 03
+        #[arg(long, group = "form")]
+        hex: bool,
+    },
+    /// Print assembly that assembles to the same program
+    #[command(group(ArgGroup::new("bytes").required(true)))]
+    Disasm {
+        /// A bytecode file, a file of raw code if --dialect is given, or - for standard input
+        #[arg(group = "bytes")]
+        file: Option<PathBuf>,
+        /// Raw code, such as "40 02 51 03"
+        #[arg(long, value_name = "BYTES", group = "bytes", requires = "dialect", num_args = 1..)]
+        hex: Vec<String>,
+        /// The dialect of raw code: compact or object
+        #[arg(long, value_name = "NAME", value_parser = dialect)]
+        dialect: Option<Dialect>,
+    },
+    /// Hold programs, and cairn fences in Markdown, to their expectation comments
+    #[command(mut_arg("max_steps", |steps| steps.default_value("250000000")))]
+    Test {
+        /// Files, or folders to search for .cairn and Markdown files
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        limits: LimitArgs,
+    },
+    /// Print a link that opens the program in the playground
+    Link {
+        /// A source file, a bytecode file, a share link, or - for standard input
+        program: PathBuf,
+        /// The playground's address
+        #[arg(long, value_name = "URL", env = "CAIRN_PLAYGROUND", default_value = LOCAL_PLAYGROUND)]
+        base: String,
+        /// Open it after this many steps
+        #[arg(long, value_name = "N", value_parser = count)]
+        step: Option<u64>,
+        /// Put a breakpoint on this line; may be repeated
+        #[arg(long = "break", value_name = "LINE", value_parser = clap::value_parser!(u32).range(1..))]
+        breakpoints: Vec<u32>,
+    },
+}
+
+const AFTER_HELP: &str = "Exit status: 0 success; 1 the program failed or did not assemble; \
+                          2 wrong usage or an unreadable file.";
+
+/// Where `npm start` and `npx cairn-playground` serve.
+const LOCAL_PLAYGROUND: &str = "http://localhost:8270/";
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// The most steps to run
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_steps: Option<u64>,
+    /// The most live heap, in bytes or with a unit, such as 1GiB
+    #[arg(long, value_name = "SIZE", value_parser = heap_bytes, default_value_t = Limits::default().heap_bytes)]
+    max_heap: u64,
+    /// The most values on the data stack
+    #[arg(long, value_name = "N", value_parser = stack_values, default_value_t = Limits::default().stack_values)]
+    max_stack: u32,
+    /// The most entries on the call stack
+    #[arg(long, value_name = "N", value_parser = call_entries, default_value_t = Limits::default().call_entries)]
+    max_calls: u32,
+}
+
+impl LimitArgs {
+    pub fn options(&self) -> Options {
+        let limits = Limits {
+            heap_bytes: self.max_heap,
+            stack_values: self.max_stack,
+            call_entries: self.max_calls,
+            steps: self.max_steps,
+        };
+        Options { limits, ..Options::default() }
+    }
+}
+
+/// Digits may be grouped with `_`, as in a program.
+fn count(text: &str) -> Result<u64, String> {
+    text.replace('_', "").parse().map_err(|_| "wanted a whole number of 0 or more".into())
+}
+
+fn heap_bytes(text: &str) -> Result<u64, String> {
+    let bytes =
+        parse_size::parse_size(text).map_err(|_| "wanted a size such as 1000000 or 64MiB")?;
+    at_most(bytes, Limits::HIGHEST.heap_bytes)
+}
+
+fn stack_values(text: &str) -> Result<u32, String> {
+    Ok(at_most(count(text)?, Limits::HIGHEST.stack_values.into())? as u32)
+}
+
+fn call_entries(text: &str) -> Result<u32, String> {
+    Ok(at_most(count(text)?, Limits::HIGHEST.call_entries.into())? as u32)
+}
+
+fn at_most(value: u64, highest: u64) -> Result<u64, String> {
+    if value <= highest { Ok(value) } else { Err(format!("it can be raised to {highest} at most")) }
+}
+
+fn dialect(name: &str) -> Result<Dialect, &'static str> {
+    Dialect::from_name(name).ok_or("the dialects are compact and object")
+}

@@ -1,0 +1,76 @@
+//! `asm`, `disasm` and `link`: one form of a program into another.
+
+use std::fs;
+use std::io::{Write, stdout};
+use std::path::Path;
+
+use cairn_vm::{Breakpoint, Dialect, Link, bytecode, expect};
+
+use crate::load::{self, Form, Loaded};
+use crate::{Failure, Outcome, report};
+
+/// Chat programs may cut a longer link.
+const SAFE_LINK_CHARACTERS: usize = 2000;
+
+/// Without an output path, prints hex.
+pub fn assemble(argument: &Path, output: Option<&Path>) -> Outcome {
+    let loaded = Loaded::open(argument)?;
+    let program = loaded.program()?;
+    match output {
+        None => Ok(writeln!(stdout(), "{}", bytecode::format_hex(program.raw_code()))?),
+        Some(path) if load::is_standard_stream(path) => Ok(stdout().write_all(&program.to_file())?),
+        Some(path) if is_same_file(argument, path) => Err(Failure::usage(&format!(
+            "{} is the program itself; give -o another name",
+            path.display()
+        ))),
+        Some(path) => fs::write(path, program.to_file())
+            .map_err(|error| Failure::usage(&format!("cannot write {}: {error}", path.display()))),
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+pub fn disassemble(file: Option<&Path>, hex: &str, dialect: Option<Dialect>) -> Outcome {
+    let loaded = match (file, dialect) {
+        (Some(file), None) => Loaded::open(file)?,
+        (Some(file), Some(_)) => {
+            Loaded::from_bytes(load::name_of(file), &load::read(file)?, dialect)?
+        }
+        (None, _) => match bytecode::parse_hex(hex) {
+            Ok(bytes) => Loaded::from_bytes("<hex>".into(), &bytes, dialect)?,
+            Err(error) => Loaded {
+                name: "<hex>".into(),
+                form: Form::Source(hex.into()),
+                result: Err(vec![error]),
+            },
+        },
+    };
+    Ok(stdout().write_all(loaded.program()?.disassemble().as_bytes())?)
+}
+
+/// A source need not assemble, since people share programs to ask what is wrong with them.
+pub fn link(argument: &Path, base: &str, step: Option<u64>, breakpoints: &[u32]) -> Outcome {
+    let loaded = Loaded::open(argument)?;
+    let mut link = match loaded.form {
+        Form::Link(link) => link,
+        Form::Source(source) => Link { input: expect::input(&source), source, ..Link::default() },
+        Form::Bytes => Link { source: loaded.program()?.disassemble(), ..Link::default() },
+    };
+    link.step = step.unwrap_or(link.step);
+    link.breakpoints.extend(breakpoints.iter().copied().map(Breakpoint::at));
+    let fragment = link.encode().map_err(|error| {
+        report::error(&error.to_string());
+        Failure::Program
+    })?;
+    let url = format!("{}#{fragment}", base.split('#').next().unwrap_or(base));
+    writeln!(stdout(), "{url}")?;
+    if url.len() > SAFE_LINK_CHARACTERS {
+        report::warning(&format!(
+            "this link has {} characters, so a chat program may cut it",
+            url.len()
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Turns a PROGRAM argument into a program.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use cairn_vm::{
+    Diagnostic, Dialect, Link, LinkError, MAX_SOURCE_BYTES, Program, assemble, bytecode,
+    decode_text,
+};
+
+use crate::{Failure, Outcome, report};
+
+/// A source at the limit, saved as UTF-16 with CRLF, can be four times as long.
+const MAX_FILE_BYTES: u64 = 4 * MAX_SOURCE_BYTES as u64 + 2;
+
+/// A program as it was given, whether or not it assembles.
+pub struct Loaded {
+    /// What diagnostics call it.
+    pub name: String,
+    pub form: Form,
+    pub result: Result<Rc<Program>, Vec<Diagnostic>>,
+}
+
+pub enum Form {
+    Source(String),
+    Link(Link),
+    Bytes,
+}
+
+impl Loaded {
+    pub fn open(argument: &Path) -> Outcome<Self> {
+        match link_in(argument)? {
+            Some(link) => {
+                let result = assemble(&link.source).map(Rc::new);
+                Ok(Self { name: "<link>".into(), form: Form::Link(link), result })
+            }
+            None => Self::from_bytes(name_of(argument), &read(argument)?, None),
+        }
+    }
+
+    /// With a dialect, bytes that are not a bytecode file are raw code. Without one they are source text.
+    pub fn from_bytes(name: String, bytes: &[u8], raw: Option<Dialect>) -> Outcome<Self> {
+        let decoded = match raw {
+            _ if bytecode::is_file(bytes) => Program::from_file(bytes),
+            Some(dialect) => Program::from_raw(bytes, dialect),
+            None => {
+                let source = text_of(&name, bytes)?;
+                let result = assemble(&source).map(Rc::new);
+                return Ok(Self { name, form: Form::Source(source), result });
+            }
+        };
+        Ok(Self {
+            name,
+            form: Form::Bytes,
+            result: decoded.map(Rc::new).map_err(|error| vec![error]),
+        })
+    }
+
+    /// The program, or else its errors are reported.
+    pub fn program(&self) -> Outcome<Rc<Program>> {
+        self.result.as_ref().map(Rc::clone).map_err(|errors| {
+            report::diagnostics(self, errors);
+            Failure::Program
+        })
+    }
+
+    /// The text that was assembled, which diagnostics' spans refer to.
+    pub fn source(&self) -> Option<&str> {
+        match &self.form {
+            Form::Source(source) | Form::Link(Link { source, .. }) => Some(source),
+            Form::Bytes => None,
+        }
+    }
+
+    /// The text that lines and columns refer to, with LF line ends. Bytes that do not decode have none.
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match &self.form {
+            Form::Source(source) => Some(source.into()),
+            // A file's line ends became LF when it was read; a link's are as they were typed.
+            Form::Link(link) => Some(link.source.replace("\r\n", "\n").replace('\r', "\n").into()),
+            Form::Bytes => self.result.as_ref().ok().map(|program| program.disassemble().into()),
+        }
+    }
+}
+
+/// An existing file wins. A URL must be a good link; a bare word is one only if its checksum says so.
+fn link_in(argument: &Path) -> Outcome<Option<Link>> {
+    let Some(text) = argument.to_str().filter(|_| !argument.exists()) else { return Ok(None) };
+    let is_url = text.contains("://") || text.starts_with('#');
+    match Link::decode(text) {
+        Ok(link) => Ok(Some(link)),
+        Err(LinkError::Damaged) if !is_url && !looks_like_a_fragment(text) => Ok(None),
+        Err(LinkError::Damaged) if is_url && !text.contains('#') => Err(Failure::usage(&format!(
+            "{text} is not a share link: it has no program after a `#`"
+        ))),
+        Err(error) => Err(Failure::usage(&error.to_string())),
+    }
+}
+
+fn looks_like_a_fragment(text: &str) -> bool {
+    let is_fragment_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    text.len() > 12
+        && text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(is_fragment_character)
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn name_of(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read_from =
+        |reader: &mut dyn Read| reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    let length = if is_standard_stream(path) {
+        read_from(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| read_from(&mut file))
+    };
+    match length {
+        Err(error) => Err(Failure::usage(&format!("cannot read {}: {error}", name_of(path)))),
+        Ok(length) if length as u64 > MAX_FILE_BYTES => {
+            let (name, limit) = (name_of(path), MAX_SOURCE_BYTES >> 20);
+            report::error(&format!(
+                "{name} is far past the limit of {limit} MiB on a program, which is fixed"
+            ));
+            Err(Failure::Program)
+        }
+        Ok(_) => Ok(bytes),
+    }
+}
+
+pub fn text_of(name: &str, bytes: &[u8]) -> Outcome<String> {
+    decode_text(bytes).map_err(|error| Failure::usage(&format!("cannot read {name}: {error}")))
+}

@@ -1,0 +1,152 @@
+//! `run` and `trace`: a machine connected to standard input and output.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Stdin, StdoutLock, Write};
+
+use cairn_vm::report::{ErrorReport, Report};
+use cairn_vm::{Budget, Machine, Options, Place, Status, Stop};
+
+use crate::load::{Form, Loaded};
+use crate::{Failure, Outcome, report};
+
+/// A few milliseconds, after which any output is written.
+const SLICE: Budget = Budget { work: 1 << 19, ..Budget::UNLIMITED };
+const TRACED_VALUES: usize = 12;
+const TRACED_CHARACTERS: usize = 40;
+
+/// A machine and its streams.
+struct Run<'a> {
+    loaded: &'a Loaded,
+    machine: Machine,
+    stdin: BufReader<Stdin>,
+    stdout: BufWriter<StdoutLock<'static>>,
+    lines_read: u64,
+    heap_bytes: u64,
+}
+
+impl<'a> Run<'a> {
+    fn start(loaded: &'a Loaded, options: Options) -> Outcome<Self> {
+        let mut machine = Machine::new(loaded.program()?, options);
+        if let Form::Link(link) = &loaded.form {
+            machine.feed_input(&link.input);
+            machine.close_input();
+        }
+        let (stdin, stdout) = (BufReader::new(io::stdin()), BufWriter::new(io::stdout().lock()));
+        Ok(Self {
+            loaded,
+            machine,
+            stdin,
+            stdout,
+            lines_read: 0,
+            heap_bytes: options.limits.heap_bytes,
+        })
+    }
+
+    /// Gives the machine a line of standard input, or its end.
+    fn read_line(&mut self) -> Outcome {
+        // A prompt must be seen before we wait, but a filter need not make a system call for each line.
+        if !self.stdin.buffer().contains(&b'\n') {
+            self.stdout.flush()?;
+        }
+        let mut line = Vec::new();
+        let read = self.stdin.by_ref().take(self.heap_bytes + 1).read_until(b'\n', &mut line);
+        let length =
+            read.map_err(|error| Failure::usage(&format!("cannot read standard input: {error}")))?;
+        self.lines_read += 1;
+        match str::from_utf8(&line) {
+            // The machine refuses a line longer than its heap, and ours may be cut inside a character.
+            _ if length as u64 > self.heap_bytes => {
+                self.machine.feed_input(&String::from_utf8_lossy(&line))
+            }
+            Ok("") => self.machine.close_input(),
+            Ok(text) if self.lines_read == 1 => {
+                self.machine.feed_input(text.trim_start_matches('\u{FEFF}'))
+            }
+            Ok(text) => self.machine.feed_input(text),
+            Err(_) => {
+                return Err(Failure::usage(&format!(
+                    "line {} of standard input is not UTF-8",
+                    self.lines_read
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Outcome {
+        let flushed = self.stdout.flush();
+        if self.machine.status() == Status::Error {
+            report::run_error(self.loaded, &self.machine);
+            return Err(Failure::Program);
+        }
+        Ok(flushed?)
+    }
+}
+
+pub fn stream(loaded: &Loaded, options: Options, print_stack: bool) -> Outcome {
+    let mut run = Run::start(loaded, Options { stream_output: true, ..options })?;
+    let mut at_line_start = true;
+    loop {
+        let stop = run.machine.run(SLICE);
+        let output = run.machine.take_output();
+        at_line_start = output.bytes().last().map_or(at_line_start, |last| last == b'\n');
+        run.stdout.write_all(output.as_bytes())?;
+        match stop {
+            Stop::Ended => break,
+            Stop::NeedsInput => run.read_line()?,
+            _ => run.stdout.flush()?,
+        }
+    }
+    if print_stack {
+        let line_break = if at_line_start { "" } else { "\n" };
+        writeln!(run.stdout, "{line_break}{}", run.machine.stack_texts().join(" "))?;
+    }
+    run.finish()
+}
+
+pub fn trace(loaded: &Loaded, options: Options) -> Outcome {
+    let mut run = Run::start(loaded, Options { stream_output: true, ..options })?;
+    while let Some((Place { line, column }, instruction)) = run.machine.upcoming() {
+        while run.machine.run(Budget::steps(1)) == Stop::NeedsInput {
+            run.read_line()?;
+        }
+        if run.machine.status() == Status::Error {
+            break;
+        }
+        let (step, place) = (run.machine.steps(), format!("{line}:{column}"));
+        let stack = run.machine.stack_summary(TRACED_VALUES, TRACED_CHARACTERS);
+        let mut text =
+            format!("{step:>5}  {place:<7} {instruction:<22} | {stack}").trim_end().to_owned();
+        match run.machine.take_output().as_str() {
+            "" => {}
+            output => text += &format!("  ; output {output:?}"),
+        }
+        writeln!(run.stdout, "{}", report::escape(&text))?;
+    }
+    run.finish()
+}
+
+pub fn json(loaded: &Loaded, options: Options) -> Outcome {
+    if let Err(errors) = &loaded.result {
+        let error = errors.first().map(|first| ErrorReport {
+            kind: first.kind.name(),
+            message: first.message.clone(),
+            line: first.place.line,
+            column: first.place.column,
+            calls: Vec::new(),
+            omitted_calls: None,
+        });
+        let status = Status::Error.name();
+        return print_json(&Report { status, steps: 0, stack: Vec::new(), output: "", error });
+    }
+    let mut run = Run::start(loaded, options)?;
+    while run.machine.run(Budget::UNLIMITED) == Stop::NeedsInput {
+        run.read_line()?;
+    }
+    print_json(&Report::from(&run.machine))
+}
+
+fn print_json(report: &Report) -> Outcome {
+    let json = serde_json::to_string(report).map_err(io::Error::from)?;
+    writeln!(io::stdout(), "{json}")?;
+    if report.error.is_some() { Err(Failure::Program) } else { Ok(()) }
+}

@@ -1,0 +1,83 @@
+//! Holds every case, program and example to its expectation comments: as it is, with the fast tier
+//! forced, and with a collection before every allocation. `cargo test --test conformance -- rarr` runs those whose name holds `rarr`.
+
+#[path = "../src/bin/cairn/markdown.rs"]
+mod markdown;
+
+use std::fs;
+use std::path::Path;
+
+use cairn_vm::{Jit, Limits, Options, expect};
+use libtest_mimic::{Arguments, Failed, FormatSetting, Trial};
+use markdown::Fence;
+use walkdir::WalkDir;
+
+/// Far more than any of them needs; it turns a hang into a failure.
+const MAX_STEPS: u64 = 100_000_000;
+
+/// What is added to the name, the tier, and whether to collect always.
+type Mode = (&'static str, Jit, bool);
+
+const MODES: [Mode; 3] = [
+    ("", Jit::Off, false),
+    (" (forced)", Jit::Forced, false),
+    (" (collecting always)", Jit::Forced, true),
+];
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut trials = Vec::new();
+    for folder in ["tests/cases", "tests/programs", "examples"] {
+        let before = trials.len();
+        for entry in WalkDir::new(root.join(folder)).sort_by_file_name() {
+            let path = entry.unwrap().into_path();
+            let file = path.strip_prefix(root).unwrap().display().to_string();
+            for (title, fence) in programs_in(&path) {
+                trials.extend(MODES.map(|mode| trial(&file, &title, &fence, mode)));
+            }
+        }
+        assert!(trials.len() > before, "{folder} holds no program");
+    }
+    let mut arguments = Arguments::from_args();
+    // A line for each of over a thousand passes would bury a failure.
+    arguments.format = arguments.format.or(Some(FormatSetting::Terse));
+    libtest_mimic::run(&arguments, trials).exit();
+}
+
+/// A case's title is the heading above its fence.
+fn programs_in(path: &Path) -> Vec<(String, Fence)> {
+    let read = || cairn_vm::decode_text(&fs::read(path).unwrap()).unwrap();
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("cairn") => vec![(String::new(), Fence { line: 0, source: read() })],
+        Some("md") => {
+            let text = read();
+            let lines: Vec<&str> = text.lines().collect();
+            let heading = |fence: &Fence| {
+                lines[..fence.line as usize].iter().rev().find_map(|line| line.strip_prefix("##"))
+            };
+            markdown::fences(&text)
+                .into_iter()
+                .map(|fence| (heading(&fence).unwrap().to_owned(), fence))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn trial(file: &str, title: &str, fence: &Fence, (suffix, jit, collect_always): Mode) -> Trial {
+    let name = format!("{file}{title}{suffix}");
+    let (file, source, offset) = (file.to_owned(), fence.source.clone(), fence.line);
+    Trial::test(name, move || {
+        if !source.contains(" expect") {
+            return Err("it expects nothing".into());
+        }
+        let limits = Limits { steps: Some(MAX_STEPS), ..Limits::default() };
+        let mismatches =
+            expect::check(&source, Options { limits, jit, collect_always, ..Options::default() });
+        let report: Vec<String> = mismatches
+            .iter()
+            .map(|mismatch| format!("{file}:{}: {}", offset + mismatch.line, mismatch.message))
+            .collect();
+        if report.is_empty() { Ok(()) } else { Err(Failed::from(report.join("\n"))) }
+    })
+}

@@ -1,0 +1,42 @@
+//! The examples as a set. The conformance runner holds each one to its expectations.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use cairn_vm::{Dialect, assemble, isa};
+
+fn sources() -> Vec<String> {
+    let list = |folder: &Path| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let groups = list(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples"));
+    groups.flat_map(|group| list(&group)).map(|file| fs::read_to_string(file).unwrap()).collect()
+}
+
+#[test]
+fn together_they_use_every_instruction_of_both_dialects() {
+    let programs: Vec<_> = sources().iter().map(|source| assemble(source).unwrap()).collect();
+    for (dialect, opcode_bits) in [(Dialect::Compact, 0x3F), (Dialect::Object, 0xFF)] {
+        let used: BTreeSet<u8> = programs
+            .iter()
+            .filter(|program| program.dialect() == dialect)
+            .flat_map(|program| program.bytes_of_lines(1..=u32::MAX))
+            .map(|instruction| u8::from_str_radix(&instruction.hex[..2], 16).unwrap() & opcode_bits)
+            .collect();
+        let unused =
+            isa::instructions(dialect).filter(|op| !used.contains(&op.opcode(dialect).unwrap()));
+        assert_eq!(
+            unused.map(|op| op.mnemonic(dialect)).collect::<Vec<_>>(),
+            [""; 0],
+            "{dialect:?}"
+        );
+    }
+}
+
+#[test]
+fn each_has_a_title_of_its_own_for_the_menu() {
+    let sources = sources();
+    let titles: BTreeSet<&str> =
+        sources.iter().filter_map(|source| source.lines().next()?.strip_prefix("; ")).collect();
+    assert!(sources.len() >= 20);
+    assert_eq!(titles.len(), sources.len());
+}
