@@ -13,7 +13,6 @@ export type {
   Entry,
   HeapGraph,
   Hover,
-  Limits,
   Mismatch,
   OpenedFile,
   Page,
@@ -21,8 +20,8 @@ export type {
   Profile,
   Progress,
   ReferenceEntry,
-  Result,
-  RunError,
+  Report as Result,
+  ErrorReport as RunError,
   Snapshot,
   Status,
   StopState,
@@ -34,5 +33,5 @@ export * from "./bytes.js";
 export * from "./editor.js";
 export { type WasmSource, init } from "./engine.js";
 export * from "./links.js";
-export { type VmOptions, defaultLimits } from "./options.js";
+export { type Limits, type VmOptions, defaultLimits } from "./options.js";
 export * from "./vm.js";

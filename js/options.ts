@@ -1,11 +1,13 @@
-import type { Breakpoint, Limits, Settings } from "#wasm";
+import type { Breakpoint, Limits as AllLimits, Settings } from "#wasm";
 import { MAX_UINT32, fields, lineNumber, list, oneOf, optionalWhole, text } from "./arguments.js";
 import { engine } from "./engine.js";
+
+export type Limits = Partial<AllLimits>;
 
 export interface VmOptions {
   /** `false` only interprets. `"forced"` compiles everything at once, for tests. */
   jit?: boolean | "forced";
-  limits?: Partial<Limits>;
+  limits?: Limits;
   /** The memory that checkpoints may take, 256 MiB by default. With 0, going back replays from the start. */
   historyBytes?: number;
   /** Collects garbage before every allocation, for tests. */
@@ -13,7 +15,7 @@ export interface VmOptions {
 }
 
 /** The limits of a machine that sets none. */
-export function defaultLimits(): Limits {
+export function defaultLimits(): AllLimits {
   return engine().defaultLimits();
 }
 

@@ -8,7 +8,7 @@ import type {
   Plot,
   Profile,
   Progress,
-  Result,
+  Report as Result,
   Session,
   Settings,
   Snapshot,

@@ -8,7 +8,6 @@ use crate::vm::{CallSite, Machine, RunError};
 /// Where a run stands, and what it has produced.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename = "Result")]
 pub struct Report<'a> {
     /// `ready`, `paused`, `finished` or `error`.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Status"))]
@@ -27,7 +26,7 @@ pub struct Report<'a> {
 /// An error, with its place.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename = "RunError", rename_all = "camelCase")]
+#[serde( rename_all = "camelCase")]
 pub struct ErrorReport {
     /// Such as `underflow`.
     pub kind: &'static str,

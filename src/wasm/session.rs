@@ -98,7 +98,7 @@ impl Session {
         to_js(&self.0.set_watches(&variables))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Result")]
+    #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn result(&self) -> JsValue {
         to_js(&Report::from(self.0.machine()))
     }
