@@ -124,13 +124,13 @@ fn a_trace_has_one_line_for_each_step() {
         "func twice(x) {\n    push_arg x\n    mul 2\n}\nread_line\nto_num\ncall twice\nprint \"\x1B[2J\"",
     );
     expect![[r#"
-            1  5:1     read_line              | "21"
-            2  6:1     to_num                 | 21
-            3  7:1     call twice             |
-            4  2:5     push_arg x             | 21
-            5  3:5     mul 2                  | 42
-            6  8:1     push "\u{1b}[2J"       | 42 "\u{1b}[2J"
-            7  8:1     print                  | 42  ; output "\u{1b}[2J\n"
+        1     5:1     read_line              | "21"
+        2     6:1     to_num                 | 21
+        3     7:1     call twice             |
+        4     2:5     push_arg x             | 21
+        5     3:5     mul 2                  | 42
+        6     8:1     push "\u{1b}[2J"       | 42 "\u{1b}[2J"
+        7     8:1     print                  | 42  ; output "\u{1b}[2J\n"
     "#]]
     .assert_eq(&folder.feed("trace p.cairn", "21\n").success());
 }

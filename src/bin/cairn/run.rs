@@ -115,7 +115,7 @@ pub fn trace(loaded: &Loaded, options: Options) -> Outcome {
         let (step, place) = (run.machine.steps(), format!("{line}:{column}"));
         let stack = run.machine.stack_summary(TRACED_VALUES, TRACED_CHARACTERS);
         let mut text =
-            format!("{step:>5}  {place:<7} {instruction:<22} | {stack}").trim_end().to_owned();
+            format!("{step:<5} {place:<7} {instruction:<22} | {stack}").trim_end().to_owned();
         match run.machine.take_output().as_str() {
             "" => {}
             output => text += &format!("  ; output {output:?}"),
