@@ -1,10 +1,9 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { actionButton, actions } from "./actions.js";
-import { number } from "./format.js";
 import { define, SessionElement } from "./session-element.js";
 import { base } from "./theme.js";
 
-const SPEEDS = [1, 2, 4, 10, 25, 100, 1000, 10_000];
+const SPEEDS = [1, 2, 4, 10, 25, 100, 1000, 5000];
 
 /** Run, Stop, Back, Step and Reset; with the `play` attribute, Play and its speed too. */
 export class Controls extends SessionElement {
@@ -37,6 +36,7 @@ export class Controls extends SessionElement {
       select {
         border-color: var(--_line);
         font-size: 0.9em;
+        max-width: 6.2em;
       }
       button[aria-pressed="true"] {
         background: var(--_selection);
@@ -80,7 +80,7 @@ export class Controls extends SessionElement {
       title="Steps a second"
       @change=${(event: Event) => session.setSpeed(Number((event.target as HTMLSelectElement).value))}
     >
-      ${SPEEDS.map((speed) => html`<option value=${speed} ?selected=${speed === session.speed}>${number(speed)}/s</option>`)}
+      ${SPEEDS.map((speed) => html`<option value=${speed} ?selected=${speed === session.speed}>${speed}/s</option>`)}
     </select>`;
   }
 }

@@ -10,8 +10,7 @@ export class Input extends SessionElement {
     base,
     css`
       :host {
-        display: grid;
-        grid-template-columns: auto minmax(0, 1fr) auto;
+        display: flex;
         align-items: start;
         column-gap: 12px;
         padding: 8px 14px;
@@ -21,6 +20,9 @@ export class Input extends SessionElement {
         line-height: 30px;
       }
       textarea {
+        flex: 1;
+        line-height: 20px;
+        padding-block: 4px;
         border-color: var(--_line);
         font-size: 0.93em;
         white-space: pre;

@@ -45,7 +45,7 @@ export class Stack extends SessionElement {
       .ground {
         position: relative;
         width: 100%;
-        max-width: 440px;
+        max-width: 460px;
         margin: 0 auto;
       }
       ol {
@@ -53,6 +53,7 @@ export class Stack extends SessionElement {
         grid-template-columns: minmax(0, 1fr);
         gap: 4px;
         margin-top: auto;
+        --_row: var(--cairn-stone-height, 34px);
       }
       .ground {
         margin-top: 6px;
@@ -71,8 +72,7 @@ export class Stack extends SessionElement {
         grid-template-columns: minmax(2.3em, auto) minmax(0, 1fr);
         align-items: start;
         gap: 6px;
-        --_row: var(--cairn-stone-height, 34px);
-        --_value-size: 1.07em;
+        --_value-size: calc(var(--_row) * 0.45);
       }
       .place {
         color: var(--_muted);
@@ -97,7 +97,7 @@ export class Stack extends SessionElement {
       }
       .operand cairn-value {
         border-color: var(--_mark);
-        box-shadow: 0 0 0 1px var(--_mark);
+        background: var(--_mark-fill);
       }
       .operand {
         --_mark: var(--_current-edge);
@@ -109,9 +109,7 @@ export class Stack extends SessionElement {
       }
       .tag {
         flex: none;
-        padding: 1px 7px;
-        border-radius: 1em;
-        background: var(--_mark-fill);
+        padding: 0 2px;
         color: var(--_mark);
         font-size: 0.76em;
         font-weight: 600;
@@ -127,7 +125,7 @@ export class Stack extends SessionElement {
         left: 2.3em;
         overflow: hidden;
         color: var(--_type);
-        font: 500 1.07em / var(--cairn-stone-height, 34px) var(--_mono);
+        font: 500 calc(var(--_row) * 0.45) / var(--_row) var(--_mono);
         white-space: pre;
         pointer-events: none;
       }

@@ -121,14 +121,15 @@ function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof
   if (activity) return nothing;
   if (snapshot?.error) return errorDetail(snapshot.error);
   if (!snapshot?.next) return nothing;
-  const { name, effect, doc } = snapshot.next;
+  const { text, effect, doc } = snapshot.next;
   return html`<p class="note">
-    Next <code class="name">${name}</code> <code class="effect">${effect}</code> ${prose(doc)}
+    Next <code class="name">${text}</code> <code class="effect">${effect}</code> ${prose(doc)}
   </p>`;
 }
 
-function errorDetail({ kind, message, calls }: RunError): TemplateResult {
+function errorDetail({ kind, message, calls, omittedCalls }: RunError): TemplateResult {
   const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, line ${line}</li>`);
+  if (omittedCalls) trail.push(html`<li>(${count(omittedCalls, "call")} in between left out)</li>`);
   return html`<p>${message}</p>
     ${
       calls.length > 1
@@ -149,7 +150,7 @@ function speak(session: Session, { stack, next, error, output }: Snapshot, print
     error?.message,
     printed && `Printed ${output.items.at(-1) ?? ""}`,
     `${count(stack.total, "value")} on the stack${values}`,
-    next && !error && `Next, line ${next.line}: ${next.name}`,
+    next && !error && `Next, line ${next.line}: ${next.text}`,
   ]
     .filter(Boolean)
     .join(". ");

@@ -126,7 +126,7 @@ export class SettingsDialog extends Dialog {
   readonly #applyLimits = (event: SubmitEvent): void => {
     event.preventDefault();
     const fields = new FormData(event.target as HTMLFormElement);
-    const limits: Limits = {};
+    const limits: Partial<Limits> = {};
     for (const { key, unit } of LIMITS) if (fields.get(key)) limits[key] = Number(fields.get(key)) * unit;
     prefer({ limits });
     this.workspace.session.setLimits(limits);

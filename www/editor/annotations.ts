@@ -1,4 +1,4 @@
-import { setDiagnostics } from "@codemirror/lint";
+import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { RangeSet, StateEffect, StateField, type Extension, type Text } from "@codemirror/state";
 import { Decoration, EditorView, gutter, ViewPlugin, type DecorationSet, type ViewUpdate } from "@codemirror/view";
 import { count } from "../components/format.js";
@@ -76,9 +76,16 @@ class Annotator {
     if (!answer || this.#destroyed) return;
     if (this.#view.state.doc !== doc) return this.#ask();
     this.#known = { doc, extent, withBytes };
-    const diagnostics = known?.doc === doc ? {} : setDiagnostics(this.#view.state, answer.diagnostics);
+    const diagnostics = known?.doc === doc ? {} : setDiagnostics(this.#view.state, answer.diagnostics.map(withFix));
     this.#view.dispatch(diagnostics, { effects: setDrawn.of(draw(doc, answer)) });
   }
+}
+
+/** A "did you mean" can be taken with one click. */
+function withFix({ from, to, severity, message, fix }: Annotations["diagnostics"][number]): Diagnostic {
+  const apply = (view: EditorView, from: number, to: number): void =>
+    view.dispatch({ changes: { from, to, insert: fix } });
+  return { from, to, severity, message, actions: fix ? [{ name: `Use ${fix}`, apply }] : [] };
 }
 
 function draw(doc: Text, { tokens, depths, effects, bytes }: Annotations): Drawn {

@@ -175,6 +175,11 @@ export const editorStyle = css`
       padding: 7px 11px;
       overflow-wrap: anywhere;
     }
+    & .cm-diagnosticAction {
+      min-height: 24px;
+      background: var(--_accent);
+      color: var(--_on-accent);
+    }
     & .cm-completionInfo {
       padding: 0;
       white-space: normal;
@@ -258,8 +263,7 @@ export const editorStyle = css`
     color: var(--_builtin);
     font-weight: 600;
   }
-  .token-keyword,
-  .token-directive {
+  .token-keyword {
     color: var(--_keyword);
   }
   .token-number {
@@ -269,16 +273,15 @@ export const editorStyle = css`
     color: var(--_string);
   }
   .token-label,
-  .token-function,
   .token-name {
     color: var(--_name);
   }
   @media (max-width: 600px) {
     :host .cm-editor .cm-depths {
-      width: 30px;
+      width: 24px;
     }
     :host .cm-editor .depth {
-      padding-right: 8px;
+      padding-right: 6px;
     }
     :host .cm-editor .depth::after {
       content: none;

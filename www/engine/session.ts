@@ -35,7 +35,7 @@ export class Session extends EventTarget {
   document: ProgramDocument;
   /** The latest frame. After an edit it has no snapshot until the new source is loaded. */
   frame: Frame | undefined;
-  limits: Limits;
+  limits: Partial<Limits>;
   /** What went wrong with the engine, as opposed to the program. */
   notice: string | undefined;
   playing = false;
@@ -61,7 +61,7 @@ export class Session extends EventTarget {
   #playTimer: ReturnType<typeof setTimeout> | undefined;
   #waiters: (() => void)[] = [];
 
-  constructor(engine: Engine, opening: Opening, limits: Limits = {}) {
+  constructor(engine: Engine, opening: Opening, limits: Partial<Limits> = {}) {
     super();
     this.limits = limits;
     this.engine = engine;
@@ -122,7 +122,7 @@ export class Session extends EventTarget {
     this.edit({ watches: [...new Set(watches)] });
   }
 
-  setLimits(limits: Limits): void {
+  setLimits(limits: Partial<Limits>): void {
     this.limits = limits;
     this.#restart(this.running ? 0 : this.snapshot?.steps);
   }

@@ -46,7 +46,8 @@ export const appStyle = css`
       "controls controls controls" auto
       "timeline timeline timeline" auto
       "program state inspector" minmax(0, 1fr) / var(--_columns);
-    --_columns: minmax(0, 3fr) minmax(0, 2fr) 0;
+    --_columns: minmax(0, 5fr) minmax(0, 4fr) 0;
+    --cairn-stone-height: 42px;
     width: 100%;
     max-width: 1800px;
     min-height: 0;
@@ -54,6 +55,7 @@ export const appStyle = css`
     padding: 0 16px 16px;
   }
   main.inspecting {
+    --cairn-stone-height: 32px;
     --_columns: minmax(0, 4.3fr) minmax(0, 2.8fr) minmax(0, 3.1fr);
   }
   main.Heap {
@@ -122,6 +124,11 @@ export const appStyle = css`
   }
   .program {
     grid-area: program;
+  }
+  .program .bar {
+    margin-bottom: -6px;
+    z-index: 1;
+    background: inherit;
   }
   cairn-editor,
   cairn-output {
@@ -239,7 +246,7 @@ export const appStyle = css`
     }
     main {
       grid-template:
-        "messages" auto "controls" auto "timeline" auto "program" auto "state" auto "switches" auto
+        "messages" auto "controls" auto "program" auto "state" auto "switches" auto "timeline" auto
         "inspector" auto / minmax(0, 1fr);
       padding: 0 10px 16px;
     }
@@ -250,6 +257,14 @@ export const appStyle = css`
       flex: none;
       height: 34svh;
       min-height: 170px;
+      --cairn-code-size: 12.5px;
+      --cairn-line-height: 21px;
+    }
+    .program .bar {
+      display: none;
+    }
+    cairn-timeline {
+      margin: 8px 0 0;
     }
     cairn-status {
       min-height: 80px;

@@ -85,6 +85,9 @@ export class App extends SessionElement {
         ${this.#switches()}
         ${preferred().timeline ? html`<cairn-timeline class="card" .session=${session}></cairn-timeline>` : nothing}
         <div class="card program">
+          <div class="bar" aria-hidden="true">
+            <span class="title">Program</span><span class="note">depth after each line</span>
+          </div>
           <cairn-editor .session=${session} @cursor=${() => panel?.element.requestUpdate()}></cairn-editor>
           <cairn-status .session=${session}>
             <p slot="limit">

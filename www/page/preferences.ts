@@ -8,7 +8,7 @@ export interface Preferences {
   /** Undefined follows the system. */
   theme?: string;
   timeline?: boolean;
-  limits?: Limits;
+  limits?: Partial<Limits>;
 }
 
 let preferences = (recall("localStorage", KEY) ?? {}) as Preferences;

@@ -72,9 +72,10 @@ export class BreakpointsPanel extends Panel {
         <p class="note">A run pauses, forwards or backwards, where a watched variable changes.</p>
         <ul>
           ${watches.slice(0, MOST_LISTED).map(
-            (name) =>
+            (name, i) =>
               html`<li class="spread">
                 <code>${name}</code>
+                <span class="problem" role="alert">${session.frame?.watches[i]?.error}</span>
                 ${removeButton(`watch on ${name}`, () => session.setWatches(watches.filter((each) => each !== name)))}
               </li>`,
           )}

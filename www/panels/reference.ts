@@ -39,6 +39,10 @@ export class ReferencePanel extends Panel {
         margin-right: 0.6em;
         font-weight: 650;
       }
+      .operand {
+        color: var(--_muted);
+        font-weight: 400;
+      }
       .effect {
         color: var(--_number);
         font-size: 0.86em;
@@ -80,7 +84,7 @@ export class ReferencePanel extends Panel {
     const words = search.split(/\s+/);
     const rank = ({ name }: ReferenceEntry): number => Number(name === search) + Number(name.includes(search));
     const found = this.entries
-      .filter((entry) => entry.dialect === dialect || entry.dialect === "both")
+      .filter((entry) => entry.dialect === dialect)
       .filter(({ name, group, doc }) => words.every((word) => `${name} ${group} ${doc}`.toLowerCase().includes(word)))
       .sort((a, b) => rank(b) - rank(a));
     return html`<p class="note" role="status">${count(found.length, "result")}</p>
@@ -89,10 +93,13 @@ export class ReferencePanel extends Panel {
       </ul>`;
   }
 
-  #entry({ name, effect, doc, example, code }: ReferenceEntry): TemplateResult {
+  #entry({ name, effect, doc, example, code, operand }: ReferenceEntry): TemplateResult {
     return html`<li>
       <div class="spread">
-        <span><code class="name" title=${code}>${name}</code> <code class="effect">${effect}</code></span>
+        <span
+          ><code class="name" title=${code}>${name} <span class="operand">${operand}</span></code>
+          <code class="effect">${effect}</code></span
+        >
         <button
           class="small"
           aria-label="Try ${name}"

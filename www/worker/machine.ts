@@ -1,5 +1,5 @@
 import { analyze, Vm } from "../../js/index.js";
-import type { BreakpointState, Diagnostic, Dialect, Goal, Profile, Progress, Window } from "../../js/index.js";
+import type { Diagnostic, Dialect, Goal, Profile, Progress, Window } from "../../js/index.js";
 import type { Command, Frame, Motion } from "./protocol.js";
 import { answer, type Query, type ViewName } from "./views.js";
 
@@ -16,7 +16,7 @@ export class Machine {
   #dialect: Dialect = "compact";
   #input = "";
   #problem: Diagnostic | undefined;
-  #breakpoints: BreakpointState[] = [];
+  #stops: Pick<Frame, "breakpoints" | "watches"> = { breakpoints: [], watches: [] };
   #goal: Goal | undefined;
   #waiting: Motion[] = [];
   #progress: Progress | undefined;
@@ -43,8 +43,8 @@ export class Machine {
     else if (command.kind === "move") this.#move(command.motions);
     else if (command.kind === "stop") this.#stop();
     else {
-      this.#breakpoints = this.vm.setBreakpoints(command.breakpoints);
-      this.vm.setWatches(command.watches);
+      const { vm } = this;
+      this.#stops = { breakpoints: vm.setBreakpoints(command.breakpoints), watches: vm.setWatches(command.watches) };
     }
   }
 
@@ -90,7 +90,7 @@ export class Machine {
       snapshot,
       activity: this.#goal && { kind: this.#goal.kind, fraction: this.#progress?.fraction },
       arrival: this.#arrival,
-      breakpoints: this.#breakpoints,
+      ...this.#stops,
       answers: queries.map((query) => snapshot && answer(this, query)),
     };
   }
@@ -101,7 +101,7 @@ export class Machine {
     this.vm.dispose();
     this.vm = new Vm({ limits: command.limits });
     this.#goal = this.#arrival = this.#profiled = undefined;
-    this.#breakpoints = [];
+    this.#stops = { breakpoints: [], watches: [] };
     this.#scouted = false;
     this.#dialect = analysis.dialect;
     this.#input = command.input?.toWellFormed() ?? analysis.input ?? "";

@@ -12,7 +12,7 @@ import type {
 export type Motion = Goal | { kind: "back" };
 
 export type Command =
-  | { kind: "load"; source: string; input: string | undefined; limits: Limits }
+  | { kind: "load"; source: string; input: string | undefined; limits: Partial<Limits> }
   | { kind: "stops"; breakpoints: readonly Breakpoint[]; watches: readonly string[] }
   /** The motions are made one after another, in place of any that is under way. */
   | { kind: "move"; motions: Motion[] }
@@ -30,6 +30,7 @@ export interface Frame {
   /** How the last motion ended. */
   arrival: Progress | undefined;
   breakpoints: BreakpointState[];
+  watches: BreakpointState[];
   /** One for each query, in order. */
   answers: unknown[];
 }
