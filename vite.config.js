@@ -1,14 +1,24 @@
 import { defineConfig } from "vite";
+import { manual } from "./scripts/site/manual.mjs";
+import { offline } from "./scripts/site/offline.mjs";
 
 export default defineConfig({
   base: "./",
   publicDir: "www/public",
+  plugins: [manual(), offline()],
   worker: { format: "es" },
   build: {
-    target: ["chrome111", "firefox115", "safari16.4"],
+    // The first releases with light-dark(), on which the palette rests.
+    target: ["chrome123", "firefox120", "safari17.5"],
     // The Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    license: { fileName: "licenses.txt" },
+    rolldownOptions: {
+      input: { index: "index.html", embed: "www/embed/main.ts", manual: "www/manual/main.ts" },
+      preserveEntrySignatures: "allow-extension",
+      output: { entryFileNames: ({ name }) => (name === "embed" ? "embed.js" : "assets/[name]-[hash].js") },
+    },
   },
 });

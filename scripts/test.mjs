@@ -35,6 +35,7 @@ const stages = {
     await built();
     need("npm-packages");
     run("tsc", []);
+    run("tsc", ["--project", "www/offline"]);
   },
   async eslint() {
     await built();

@@ -4,7 +4,7 @@ import { pickStages, runAside, say } from "./shell.mjs";
 import { need } from "./tools.mjs";
 
 const STAMPS = ".cache/stamps";
-const TYPESCRIPT_INPUTS = ["js", "pkg/wasm", "scripts", "package-lock.json", "tsconfig.json"];
+const TYPESCRIPT_INPUTS = ["js", "www", "pkg/wasm", "scripts", "package-lock.json", "tsconfig.json"];
 
 async function vite(config) {
   need("npm-packages");
@@ -49,7 +49,7 @@ const stages = {
   },
   site: {
     title: "the site",
-    inputs: [...TYPESCRIPT_INPUTS, "www", "index.html", "docs", "examples", "vite.config.js"],
+    inputs: [...TYPESCRIPT_INPUTS, "index.html", "docs", "examples", "vite.config.js"],
     outputs: ["dist", "pkg/site", "pkg/embed.js", "pkg/serve.js"],
     async make() {
       await vite();

@@ -14,7 +14,6 @@ const OLDEST_WASM_OPT = 116;
 const CONDA_RUST = "1.96.0";
 
 const versionOf = (program) => ask(program, "--version")?.match(/\d+(\.\d+)*/)?.[0];
-const condaRust = (version) => conda(`rust=${version}`, `rust-std-${WASM_TARGET}=${version}`);
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 function npmPackagesAreCurrent() {
@@ -52,8 +51,8 @@ const tools = {
   }),
   "wasm-target": () => ({
     present: () => existsSync(ask("rustc", "--print", "target-libdir", "--target", WASM_TARGET) ?? ""),
-    // conda-forge's target needs its own compiler. The user's version comes first, so that lints agree.
-    routes: [rustup("target", "add", WASM_TARGET), condaRust(versionOf("rustc")), condaRust(CONDA_RUST)],
+    // conda-forge's target needs its own compiler.
+    routes: [rustup("target", "add", WASM_TARGET), conda(`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`)],
     command: `rustup target add ${WASM_TARGET}`,
   }),
   "rust-linters": () => ({

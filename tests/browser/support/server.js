@@ -32,6 +32,7 @@ export async function serve(mounts, { headers = {} } = {}) {
     pages,
     requests,
     async close() {
+      if (!server.listening) return;
       server.close();
       server.closeAllConnections();
       await once(server, "close");

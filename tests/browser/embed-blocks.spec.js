@@ -1,0 +1,95 @@
+// Upgrading the code blocks that site generators write.
+import { embedParts, expect, test } from "./support/embed.js";
+
+const SOURCE = 'push "<b>"\n\n  print';
+const LINES = ['push "&lt;b&gt;"', "", "  print"];
+const CODE = LINES.join("\n");
+const BLOCK = `<pre><code class="language-cairn">${CODE}\n</code></pre>`;
+
+const MARKUP = {
+  "a class on the code": BLOCK,
+  "a class on both pre and code": `<pre class="language-cairn"><code class="language-cairn">${CODE}</code></pre>`,
+  "a class on a container": `<div class="highlight-cairn"><div class="highlight"><pre><span></span>${CODE}\n</pre></div></div>`,
+  "a table of line numbers": `<div class="highlight-cairn"><table><tr><td class="linenos"><pre>1\n2\n3</pre><td><pre>${CODE}</pre></table></div>`,
+  "lines that end in <br>, and a copy button": `<div class="language-cairn"><pre class="language-cairn"><code>${LINES.map((line) => `<span><span>${line || "\n"}</span><br></span>`).join("")}</code></pre><button>Copy</button></div>`,
+};
+
+for (const [name, markup] of Object.entries(MARKUP)) {
+  test(`a block with ${name} is upgraded once`, async ({ host, page }) => {
+    const embed = (await host(markup))();
+    await embed.button("Run").click();
+    await expect(embed.output).toHaveText("<b>");
+    expect(await embed.source()).toBe(SOURCE);
+    await expect(page.locator("cairn-playground")).toHaveCount(1);
+    await expect(page.locator("main > [data-cairn-upgraded]")).toBeHidden();
+  });
+}
+
+test("inline code, other languages and blocks that opt out are left alone", async ({ host, page }) => {
+  const others = `<code class="language-cairn">add</code><pre><code class="language-cairnish">a</code></pre>
+    <pre><code class="language-cairn no-playground">b</code></pre>`;
+  const embed = (await host(others + BLOCK))();
+  await expect(embed.editor).toContainText("print");
+  await expect(page.locator("cairn-playground")).toHaveCount(1);
+});
+
+test("options come from classes, data attributes and the script's tag", async ({ host, site }) => {
+  const head = `<script type="module" src="${site.url}embed.js" data-cairn-theme="dark"></script>`;
+  const embed = await host(`<div data-cairn-start-step="1">${BLOCK}</div>${BLOCK.replace("cairn", "cairn autorun")}`, { head });
+  expect((await embed(0).result()).steps).toBe(1);
+  await expect(embed(1).output).toHaveText("<b>");
+  await expect(embed(1).frame).toHaveCSS("color-scheme", "dark");
+});
+
+test("two copies of the script upgrade a block once", async ({ host, page, site }) => {
+  const head = ["", "?again"].map((query) => `<script type="module" src="${site.url}embed.js${query}"></script>`).join("");
+  const embed = (await host(BLOCK, { head }))();
+  await expect(embed.editor).toBeVisible();
+  await expect(page.locator("cairn-playground")).toHaveCount(1);
+});
+
+test("a block that a script adds, rewrites and removes is followed, and its machine stops", async ({ host, page }) => {
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      window.lastCall = message.argumentList?.[0].value;
+      postMessage.call(this, message, ...rest);
+    };
+  });
+  const embed = (await host(""))();
+  await page.locator("main").evaluate((main, block) => (main.innerHTML = block), BLOCK);
+  await expect(embed.editor).toContainText("print");
+  await page.locator("main > pre code").evaluate((code) => (code.firstChild.data = "again:\njump again"));
+  await expect(embed.editor).toContainText("jump again");
+  await embed.button("Run").click();
+  await expect(embed.element).toContainText(/Running… step [1-9]/);
+  await page.locator("main > pre").evaluate((pre) => pre.remove());
+  await expect(page.locator("cairn-playground")).toHaveCount(0);
+  await page.waitForFunction(() => window.lastCall === "release");
+});
+
+test("a page restored from a snapshot of its HTML has one playground", async ({ host, page }) => {
+  const embed = (await host(BLOCK))();
+  await expect(embed.editor).toBeVisible();
+  await page.locator("main").evaluate((main) => main.replaceWith(main.cloneNode(true)));
+  await embed.button("Run").click();
+  await expect(embed.output).toHaveText("<b>");
+  await expect(page.locator("cairn-playground")).toHaveCount(1);
+});
+
+test("a page that React has yet to hydrate is not touched", async ({ host, page }) => {
+  await host(`<script>document.documentElement.dataset.hasHydrated = false</script>${BLOCK}`);
+  await expect(page.locator("cairn-playground")).toHaveCount(0);
+  await page.evaluate(() => (document.documentElement.dataset.hasHydrated = true));
+  await expect(embedParts(page).editor).toBeVisible();
+});
+
+test("in print it is the code, with the reader's edits", async ({ host, page }) => {
+  const embed = (await host(BLOCK))();
+  await embed.editor.fill("push 1\npush 2");
+  await page.emulateMedia({ media: "print" });
+  await expect(embed.text).toBeVisible();
+  await expect(embed.text).toHaveText("push 1\npush 2");
+  await expect(embed.button("Run")).toBeHidden();
+  await expect(embed.editor).toBeHidden();
+});

@@ -1,0 +1,234 @@
+import type { Result, Status } from "../../js/index.js";
+import type { Opening } from "../engine/document.js";
+import type { Session } from "../engine/session.js";
+import { Frame } from "./frame.js";
+import type { Live } from "./live.js";
+import { fetchProgram, PROGRAM_ATTRIBUTES, programOf, type Program } from "./program.js";
+import { dedent, textOf } from "./text.js";
+
+export const TAG = "cairn-playground";
+
+const NO_SCRIPTS =
+  "Cairn cannot run here: its scripts did not load. Check the connection, and that this site's Content-Security-Policy allows them.";
+
+const whenNear = new WeakMap<Element, () => void>();
+const nearness = new IntersectionObserver(
+  (entries) => {
+    for (const { isIntersecting, target } of entries) if (isIntersecting) whenNear.get(target)?.();
+  },
+  // `scrollMargin` does the same for sites that scroll a pane rather than the window.
+  { rootMargin: "400px", scrollMargin: "400px" } as IntersectionObserverInit,
+);
+
+/** The playground that this script was published with. A bundler renames the script and leaves the playground behind. */
+function ownPlayground(): string | undefined {
+  const [, folder] = /^([^?#]*\/)embed\.js/.exec(import.meta.url) ?? [];
+  return folder && `${folder}index.html`;
+}
+
+/** A guess from the words in a program, since the box is laid out before the engine is here to ask. */
+function usualPanels(source: string, input: string | undefined): string[] {
+  const panels = ["stack", "output", "status"];
+  if (input || /\bread_line\b/i.test(source)) panels.push("input");
+  if (/^[ \t]*(save[gl]?|set_(local|global))\b/im.test(source)) panels.push("variables");
+  return panels;
+}
+
+/** `<cairn-playground>`. It is a static box until it nears the screen, or a method is called. */
+export class CairnPlayground extends HTMLElement {
+  static readonly observedAttributes = [...PROGRAM_ATTRIBUTES, "readonly", "panels", "theme"];
+
+  readonly #frame = new Frame(this);
+  /** What to open. It is undefined while the text and attributes have yet to be read. */
+  #program: Promise<Program> | undefined;
+  #source = "";
+  #usualPanels: string[] = [];
+  #wanted = false;
+  #live: Live | undefined;
+  /** The opening of `#program`. */
+  #opened: Promise<Live> | undefined;
+  readonly #textObserver = new MutationObserver(() => this.#invalidate());
+
+  constructor() {
+    super();
+    // The keys belong to the editor: mdBook would turn the page on an arrow, and most sites search on "/".
+    for (const type of ["keydown", "keypress", "keyup"]) this.addEventListener(type, (event) => event.stopPropagation());
+    for (const type of ["click", "keydown"]) this.addEventListener(type, () => this.#frame.mark("touched", true), true);
+    this.#textObserver.observe(this, { subtree: true, childList: true, characterData: true });
+    whenNear.set(this, () => {
+      this.#frame.followTheme();
+      this.#wanted = true;
+      this.#wake();
+    });
+  }
+
+  connectedCallback(): void {
+    void this.#read();
+    nearness.observe(this);
+    // Reading a style at once would recalculate the page's for each embed.
+    requestAnimationFrame(() => this.#frame.followTheme());
+  }
+
+  disconnectedCallback(): void {
+    nearness.unobserve(this);
+    // A move is a removal and an insertion, and should keep the machine.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      const left = this.#live?.dispose();
+      if (left) this.#program = Promise.resolve(left);
+      this.#live = this.#opened = undefined;
+      this.#wanted = false;
+    });
+  }
+
+  attributeChangedCallback(name: string, before: string | null, after: string | null): void {
+    if (before === after) return;
+    if (PROGRAM_ATTRIBUTES.includes(name)) this.#invalidate();
+    else if (name === "theme") this.#frame.followTheme();
+    else this.#arrange();
+  }
+
+  /** The program as it is now, with the reader's edits. */
+  get source(): string {
+    return this.#live?.session?.document.source ?? this.#source;
+  }
+
+  /** Opens another program. */
+  async load(source: string, options: Omit<Opening, "source"> = {}): Promise<Status> {
+    if (typeof source !== "string") throw new TypeError("load takes the program's source, as a string.");
+    this.#textObserver.takeRecords();
+    this.#show({ ...options, source });
+    void this.#setProgram(Promise.resolve({ ...options, source }));
+    return this.#act();
+  }
+
+  step(): Promise<Status> {
+    return this.#act((session) => session.step());
+  }
+
+  back(): Promise<Status> {
+    return this.#act((session) => session.back());
+  }
+
+  run(): Promise<Status> {
+    return this.#act((session) => session.run());
+  }
+
+  stop(): Promise<Status> {
+    return this.#act((session) => session.stop());
+  }
+
+  reset(): Promise<Status> {
+    return this.#act((session) => session.reset());
+  }
+
+  async seek(step: number): Promise<Status> {
+    if (!Number.isSafeInteger(step) || step < 0) throw new RangeError(`seek takes a whole number of steps, not ${step}.`);
+    return this.#act((session) => session.seek(step));
+  }
+
+  async result(): Promise<Result> {
+    return (await this.#open()).result();
+  }
+
+  async #act(action?: (session: Session) => void): Promise<Status> {
+    const live = await this.#open();
+    this.#frame.mark("touched", true);
+    return live.act(action);
+  }
+
+  #invalidate(): void {
+    if (!this.#program) return;
+    this.#program = this.#opened = undefined;
+    queueMicrotask(() => {
+      if (!this.isConnected) return;
+      void this.#read();
+      if (this.#wanted) this.#wake();
+    });
+  }
+
+  #read(): Promise<Program> {
+    if (this.#textObserver.takeRecords().length > 0) this.#program = undefined;
+    return this.#program ?? this.#setProgram(this.#describe());
+  }
+
+  async #describe(): Promise<Program> {
+    this.#show({ source: dedent(textOf(this)) });
+    const program = programOf(this);
+    this.#show(program);
+    const src = this.getAttribute("src");
+    return src ? { ...program, ...(await fetchProgram(src)) } : program;
+  }
+
+  #setProgram(program: Promise<Program>): Promise<Program> {
+    this.#program = program;
+    this.#opened = undefined;
+    program.then(
+      (described) => {
+        if (this.#program === program) this.#show(described);
+      },
+      (error: Error) => this.#fail(program, error),
+    );
+    return program;
+  }
+
+  #show({ source, input, step }: Program): void {
+    this.#source = source;
+    this.#usualPanels = usualPanels(source, input);
+    this.#frame.showSource(source);
+    this.#frame.mark("started", this.hasAttribute("autorun") || Boolean(step));
+    this.#arrange();
+  }
+
+  #arrange(): void {
+    const panels = this.getAttribute("panels")?.toLowerCase().split(/[\s,]+/) ?? this.#usualPanels;
+    this.#frame.showPanels(panels);
+    this.#live?.arrange({ readonly: this.hasAttribute("readonly"), bytes: panels.includes("bytes") });
+  }
+
+  #wake(): void {
+    // `#fail` has told the reader already.
+    this.#open().catch(() => undefined);
+  }
+
+  #open(): Promise<Live> {
+    if (!this.isConnected) return Promise.reject(new Error(`Add the <${TAG}> to the page first.`));
+    this.#wanted = true;
+    const program = this.#read();
+    return (this.#opened ??= this.#start(program));
+  }
+
+  async #start(program: Promise<Program>): Promise<Live> {
+    const code = import("./live.js").catch(() => Promise.reject(new Error(NO_SCRIPTS)));
+    const [described, { Live }] = await Promise.all([program, code]).catch((error: Error) => this.#abandon(program, error));
+    if (this.#program !== program || !this.isConnected) return this.#open();
+    const live = (this.#live ??= new Live(this, this.#frame, ownPlayground()));
+    const opening = await live.open(described).catch((error: Error) => this.#abandon(program, error));
+    if (this.#program !== program || this.#live !== live) return this.#open();
+    this.#show(opening);
+    this.#frame.mark("blocked", false);
+    this.#frame.say("");
+    this.dispatchEvent(new CustomEvent("cairn-ready", { bubbles: true }));
+    if (this.hasAttribute("autorun") && !described.original) live.session?.run();
+    return live;
+  }
+
+  #abandon(program: Promise<Program>, error: Error): never {
+    this.#fail(program, error);
+    throw error;
+  }
+
+  #fail(program: Promise<Program>, { message }: Error): void {
+    if (this.#program !== program) return;
+    this.#live?.dispose();
+    this.#live = undefined;
+    this.#frame.mark("blocked", true);
+    if (this.#frame.say(message)) this.dispatchEvent(new CustomEvent("cairn-error", { bubbles: true, detail: { message } }));
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    [TAG]: CairnPlayground;
+  }
+}

@@ -1,0 +1,133 @@
+import { css, html, nothing, type TemplateResult } from "lit";
+import { ArrowUpRight, Undo2 } from "lucide";
+import { messageOf } from "../components/format.js";
+import { icon } from "../components/icon.js";
+import { define, SessionElement } from "../components/session-element.js";
+import { base } from "../components/theme.js";
+import type { Opening, ProgramDocument } from "../engine/document.js";
+import type { Frame } from "./frame.js";
+
+/** The link is made once the reader has paused for this long, so that making it never delays a step. */
+const LINK_DELAY_MS = 200;
+const COPIED_MS = 2000;
+
+/** The ways out of an embed: back to the author's program, a link to share, and the full playground. */
+export class Links extends SessionElement {
+  static override styles = [
+    base,
+    css`
+      :host {
+        position: relative;
+        display: flex;
+        justify-content: end;
+        color: var(--_muted);
+      }
+      a.button {
+        color: var(--_accent);
+      }
+    `,
+  ];
+
+  readonly #original: Opening;
+  readonly #address: () => string | undefined;
+  readonly #frame: Frame;
+  /** The latest link, and the state that it opens. */
+  #link: { url: string; document: ProgramDocument; position: number } | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #copied = false;
+
+  constructor(original: Opening, address: () => string | undefined, frame: Frame) {
+    super();
+    this.#original = original;
+    this.#address = address;
+    this.#frame = frame;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    clearTimeout(this.#timer);
+  }
+
+  protected override updated(): void {
+    clearTimeout(this.#timer);
+    if (this.#linkIsCurrent() || this.session.running || !this.isConnected || !this.#playground()) return;
+    // A failure is told when the link is asked for.
+    this.#timer = setTimeout(() => void this.#makeLink().catch(() => undefined), LINK_DELAY_MS);
+  }
+
+  protected override render(): TemplateResult {
+    const playground = this.#playground();
+    const edited = this.session.document.source !== this.#original.source;
+    const revert = html`<button class="quiet small" part="link" aria-label="Undo all edits" title="Undo all edits" @click=${this.#revert}>
+      ${icon(Undo2)}
+    </button>`;
+    if (!playground) return html`${edited ? revert : nothing}`;
+    return html`${edited ? revert : nothing}
+      <button class="quiet small" part="link" aria-label="Share" title="Copy a link to this step" @click=${this.#share}>
+        ${this.#copied ? "Copied" : "Share"}
+      </button>
+      <a class="button quiet small" part="link" href=${this.#link?.url ?? playground} target="_blank" rel="noopener" @click=${this.#open}>
+        Open in playground${icon(ArrowUpRight)}
+      </a>
+      <span class="unseen" role="status">${this.#copied ? "Link copied" : ""}</span>`;
+  }
+
+  /** Only a web address: a `javascript:` one would run on a click. */
+  #playground(): string | undefined {
+    const address = this.#address();
+    if (!address || !URL.canParse(address, document.baseURI)) return undefined;
+    const url = new URL(address, document.baseURI);
+    url.hash = "";
+    return /^https?:$/.test(url.protocol) ? url.href : undefined;
+  }
+
+  #linkIsCurrent(): boolean {
+    return this.#link?.document === this.session.document && this.#link.position === this.session.position;
+  }
+
+  async #makeLink(): Promise<string> {
+    if (!this.session.running) await this.session.settled();
+    const { document, position } = this.session;
+    const url = `${this.#playground()}#${await this.session.link()}`;
+    this.#link = { url, document, position };
+    this.requestUpdate();
+    return url;
+  }
+
+  #withLink(use: (url: string) => unknown): void {
+    this.#frame.say("");
+    this.#makeLink()
+      .then(use)
+      .catch((error: unknown) => this.#frame.say(messageOf(error)));
+  }
+
+  readonly #open = (event: Event): void => {
+    if (this.#linkIsCurrent()) return;
+    event.preventDefault();
+    this.#withLink((url) => open(url, "_blank", "noopener"));
+  };
+
+  readonly #share = (): void => {
+    this.#withLink(async (url) => {
+      try {
+        await navigator.clipboard.writeText(url);
+      } catch {
+        throw new Error(`This page may not use the clipboard. The link is ${url}`);
+      }
+      this.#showCopied(true);
+      setTimeout(() => this.#showCopied(false), COPIED_MS);
+    });
+  };
+
+  #showCopied(copied: boolean): void {
+    this.#copied = copied;
+    this.requestUpdate();
+  }
+
+  readonly #revert = (): void => {
+    this.session.load(this.#original);
+    this.session.dispatchEvent(new Event("edit"));
+  };
+}
+
+define("cairn-links", Links);

@@ -1,0 +1,166 @@
+// The part of an embed that loads late: the playground's own components, on an engine that all embeds share.
+import type { Result, Status as RunStatus } from "../../js/index.js";
+import { handleShortcut } from "../components/actions.js";
+import { Controls } from "../components/controls.js";
+import { Editor } from "../components/editor.js";
+import { Input } from "../components/input.js";
+import { Output } from "../components/output.js";
+import type { SessionElement } from "../components/session-element.js";
+import { Stack } from "../components/stack.js";
+import { Status } from "../components/status.js";
+import type { Opening } from "../engine/document.js";
+import { Engine } from "../engine/engine.js";
+import { Session } from "../engine/session.js";
+import { VariablesPanel } from "../panels/variables.js";
+import type { CellName, Frame } from "./frame.js";
+import { Links } from "./links.js";
+import type { Program } from "./program.js";
+
+const engine = new Engine();
+
+/** The parts of the components that a site may style. Two are renamed, because cells have their names. */
+const PARTS = "button, link, heading, stone, value, type, boundary, notice, input: input-text, output: output-text";
+
+async function openingOf({ link, file, source, ...options }: Program): Promise<Opening> {
+  if (link) return { ...(await engine.call("decodeLink", link)), ...options };
+  if (file) return { source: (await engine.call("openFile", file)).source.trimEnd(), ...options };
+  return { source, ...options };
+}
+
+export class Live {
+  session: Session | undefined;
+
+  readonly #host: HTMLElement;
+  readonly #frame: Frame;
+  readonly #playground: string | undefined;
+  #components: SessionElement[] = [];
+  #editor: Editor | undefined;
+  #original: Opening | undefined;
+  #listening = new AbortController();
+  /** The state last told to the site's scripts. */
+  #told = "";
+
+  constructor(host: HTMLElement, frame: Frame, playground: string | undefined) {
+    this.#host = host;
+    this.#frame = frame;
+    this.#playground = playground;
+  }
+
+  /** Replaces the plain text with the components, once the engine has shown that it works here. */
+  async open(program: Program): Promise<Opening> {
+    this.#listening.abort();
+    const { signal } = (this.#listening = new AbortController());
+    const opening = await openingOf(program);
+    if (signal.aborted) return opening;
+    const session = new Session(engine, opening);
+    await until(session, () => session.frame !== undefined || session.notice !== undefined);
+    if (signal.aborted || !session.frame) {
+      session.dispose();
+      if (signal.aborted) return opening;
+      throw new Error(session.notice);
+    }
+    this.#unmount();
+    this.#mount(session, (this.#original = program.original ?? opening), signal);
+    return opening;
+  }
+
+  arrange(options: Pick<Editor, "readonly" | "bytes">): void {
+    if (this.#editor) Object.assign(this.#editor, options);
+  }
+
+  /** Does something to the session, and waits until the machine is at rest. */
+  async act(action?: (session: Session) => void): Promise<RunStatus> {
+    const session = this.#current();
+    action?.(session);
+    await session.settled();
+    const { snapshot, frame, notice } = session;
+    if (snapshot) return snapshot.status;
+    const { problem } = frame ?? {};
+    throw new Error(problem ? `Line ${problem.line}: ${problem.message}` : (notice ?? "The program was replaced."));
+  }
+
+  async result(): Promise<Result> {
+    const session = this.#current();
+    if (!session.running) await this.act();
+    return session.result();
+  }
+
+  /** Frees the machine, and returns what would bring it back. */
+  dispose(): Program | undefined {
+    this.#listening.abort();
+    const { session } = this;
+    this.#unmount();
+    return session && { ...session.document, step: session.running ? 0 : session.position, original: this.#original };
+  }
+
+  #current(): Session {
+    if (!this.session) throw new Error("The playground has been taken out of the page.");
+    return this.session;
+  }
+
+  #mount(session: Session, original: Opening, signal: AbortSignal): void {
+    this.session = session;
+    this.#told = "";
+    const editor = (this.#editor = new Editor());
+    const components: Record<CellName, SessionElement> = {
+      code: editor,
+      input: new Input(),
+      controls: new Controls(),
+      stack: new Stack(),
+      variables: new VariablesPanel({ session, open: (opening) => session.load(opening) }, () => editor),
+      output: new Output(),
+      status: new Status(),
+      links: new Links(original, () => this.#playgroundAddress(), this.#frame),
+    };
+    this.#components = Object.values(components);
+    for (const [cell, component] of Object.entries(components)) {
+      component.session = session;
+      component.setAttribute("exportparts", PARTS);
+      this.#frame.cell(cell as CellName).append(component);
+    }
+    this.#frame.mark("live", true);
+    this.#host.shadowRoot?.addEventListener("keydown", (event) => handleShortcut(event as KeyboardEvent, session), {
+      capture: true,
+      signal,
+    });
+    session.addEventListener("change", () => this.#changed(session), { signal });
+    session.addEventListener("edit", () => this.#edited(session), { signal });
+  }
+
+  #unmount(): void {
+    for (const component of this.#components.splice(0)) component.remove();
+    this.#frame.mark("live", false);
+    this.session?.dispose();
+    this.session = undefined;
+  }
+
+  #playgroundAddress(): string | undefined {
+    const site = document.querySelector<HTMLMetaElement>('meta[name="cairn-playground"]')?.content;
+    return this.#host.getAttribute("playground") ?? site ?? this.#playground;
+  }
+
+  #edited({ document: { source } }: Session): void {
+    this.#frame.showSource(source);
+    this.#fire("cairn-edit", { source });
+  }
+
+  #changed(session: Session): void {
+    const { snapshot, frame, notice, running } = session;
+    this.#frame.mark("failed", Boolean(notice ?? frame?.problem ?? snapshot?.error));
+    const state = snapshot && !running ? `${snapshot.status} ${snapshot.steps}` : "";
+    if (state === this.#told) return;
+    this.#told = state;
+    if (!snapshot || running) return;
+    const { status, steps, error } = snapshot;
+    this.#fire("cairn-change", { status, steps });
+    if (session.ended) this.#fire("cairn-end", { status, steps, ...(error && { error }) });
+  }
+
+  #fire(type: string, detail: object): void {
+    this.#host.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+  }
+}
+
+async function until(session: Session, condition: () => boolean): Promise<void> {
+  while (!condition()) await new Promise((resolve) => session.addEventListener("change", resolve, { once: true }));
+}

@@ -1,0 +1,12 @@
+import { keepOffline } from "../offline/register.js";
+import { applyTheme, preferred } from "../page/preferences.js";
+import "./manual.css";
+
+applyTheme(preferred().theme);
+keepOffline(new URL("../", location.href));
+
+// On a phone the contents cover the page, and a link to a section of it would leave them open.
+const contents = document.querySelector("nav");
+contents?.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLAnchorElement && contents.matches(":popover-open")) contents.hidePopover();
+});
