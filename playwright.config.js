@@ -10,5 +10,5 @@ export default defineConfig({
   // Generous, because no test measures speed and all must pass on a loaded machine.
   timeout: 120_000,
   expect: { timeout: 30_000 },
-  use: { launchOptions: chromiumOptions(), screenshot: "only-on-failure" },
+  use: { launchOptions: chromiumOptions(), screenshot: "only-on-failure", serviceWorkers: "block" },
 });
