@@ -26,7 +26,7 @@ pub struct Report<'a> {
 /// An error, with its place.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde( rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct ErrorReport {
     /// Such as `underflow`.
     pub kind: &'static str,

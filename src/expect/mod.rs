@@ -169,8 +169,12 @@ fn compare_output(wanted: &[&Comment], output: &str) -> Option<Mismatch> {
         }
         let wanted = comment.map(|comment| comment.text);
         if wanted != text {
+            let by_spaces =
+                wanted.zip(text).is_some_and(|(wanted, text)| wanted.trim() == text.trim());
+            let cause = if by_spaces { "; spaces at either end count" } else { "" };
             let (wanted, found) = (quote(wanted), quote(text.filter(|_| !exhausted)));
-            let message = format!("output line {}: wanted {wanted}, found {found}", index + 1);
+            let message =
+                format!("output line {}: wanted {wanted}, found {found}{cause}", index + 1);
             return Some(Mismatch { line, message });
         }
     }

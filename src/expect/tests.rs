@@ -39,7 +39,10 @@ fn all_of_the_output_must_match() {
             "print 1 ; expect: 1\n; expect: 2",
             r#"2: output line 2: wanted "2", found the end of the output"#,
         ),
-        ("print 1 ; expect:  1", r#"1: output line 1: wanted " 1", found "1""#),
+        (
+            "print 1 ; expect:  1",
+            r#"1: output line 1: wanted " 1", found "1"; spaces at either end count"#,
+        ),
     ] {
         assert_eq!(failures(source), [failure]);
     }

@@ -39,6 +39,7 @@ fn errors_in_bytecode_are_placed() {
     let folder = Folder::with_program("push 1\ndiv 0");
     folder.run("asm p.cairn -o p.cairnb").success();
     folder.run("run p.cairnb").assert_says(1, "div 0");
+    folder.run("test p.cairnb").assert_says(2, "is bytecode");
     let bytes = folder.read("p.cairnb");
     folder.feed("run -", &bytes[..bytes.len() - 1]).assert_says(1, "offset");
 }

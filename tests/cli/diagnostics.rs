@@ -88,3 +88,14 @@ fn a_flood_of_errors_or_a_huge_line_is_cut_short() {
         assert!(ran.status == 1 && ran.stderr.len() < 20_000, "{} bytes", ran.stderr.len());
     }
 }
+
+#[test]
+fn a_deep_recursion_is_summarised() {
+    let ran = Folder::with_program("func f() {\ncall f\n}\ncall f").run("run p.cairn");
+    ran.assert_says(1, "in `f`, called at p.cairn:2:1 (10 times)");
+    ran.assert_says(1, "more calls");
+    assert!(
+        ran.stderr.ends_with("called at p.cairn:4:1\n") && ran.stderr.lines().count() < 15,
+        "{ran:?}"
+    );
+}

@@ -100,6 +100,7 @@ fn wrong_usage_is_status_2() {
         ("disasm --hex 00", "--dialect"),
         ("disasm --hex 00 --dialect forth", "compact and object"),
         ("run missing.cairn", "cannot read missing.cairn"),
+        ("check notes.md", "`cairn test` runs its fences"),
         ("run .", "cannot read ."),
     ] {
         folder.run(arguments).assert_says(2, words);

@@ -37,6 +37,10 @@ impl Loaded {
                 let result = assemble(&link.source).map(Rc::new);
                 Ok(Self { name: "<link>".into(), form: Form::Link(link), result })
             }
+            None if is_markdown(argument) => Err(Failure::usage(&format!(
+                "{} is Markdown, not a program; `cairn test` runs its fences",
+                argument.display()
+            ))),
             None => Self::from_bytes(name_of(argument), &read(argument)?, None),
         }
     }
@@ -109,6 +113,14 @@ fn looks_like_a_fragment(text: &str) -> bool {
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    ["md", "markdown", "mdx"].iter().any(|extension| has_extension(path, extension))
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -13,7 +13,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use args::Command;
-use cairn_vm::analysis;
 use clap::Parser;
 use load::Loaded;
 
@@ -96,7 +95,7 @@ fn check_all(programs: &[PathBuf], deny_warnings: bool) -> Outcome {
 }
 
 fn check(loaded: &Loaded, deny_warnings: bool) -> Outcome {
-    let warnings = analysis::warnings(&*loaded.program()?);
+    let warnings = cairn_vm::warnings(&*loaded.program()?);
     report::diagnostics(loaded, &warnings);
     if deny_warnings && !warnings.is_empty() { Err(Failure::Program) } else { Ok(()) }
 }

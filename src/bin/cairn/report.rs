@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use cairn_vm::{Diagnostic, Machine, Place, Severity};
+use cairn_vm::{CallSite, Diagnostic, Machine, Place, Severity};
 
 use crate::load::Loaded;
 
@@ -57,13 +57,18 @@ pub fn run_error(loaded: &Loaded, machine: &Machine) {
         "" => "the stack is empty".into(),
         stack => format!("the stack, top last: {stack}"),
     }];
-    for (index, call) in error.calls.iter().enumerate() {
-        if error.omitted_calls > 0 && index == error.calls.len() / 2 {
-            notes.push(format!("in {} more calls", error.omitted_calls));
-        }
-        let Place { line, column } = call.place;
-        notes.push(format!("in `{}`, called at {}:{line}:{column}", call.name, loaded.name));
-    }
+    let describe = |same: &[CallSite]| {
+        let CallSite { name, place: Place { line, column } } = &same[0];
+        let times = if same.len() > 1 { format!(" ({} times)", same.len()) } else { String::new() };
+        format!("in `{name}`, called at {}:{line}:{column}{times}", loaded.name)
+    };
+    let (inner, outer) =
+        error.calls.split_at(if error.omitted_calls > 0 { error.calls.len() / 2 } else { 0 });
+    notes.extend(inner.chunk_by(PartialEq::eq).map(describe));
+    notes.extend(
+        (error.omitted_calls > 0).then(|| format!("in {} more calls", error.omitted_calls)),
+    );
+    notes.extend(outer.chunk_by(PartialEq::eq).map(describe));
     let title = Level::ERROR.primary_title(escape(&error.message)).id(error.kind.name());
     let group = title.element(snippet(&loaded.name, &text, error.place, None));
     print(group.elements(notes.iter().map(|note| Level::NOTE.message(escape(note)))));

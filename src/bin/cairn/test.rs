@@ -3,13 +3,11 @@
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
-use cairn_vm::{Options, expect};
+use cairn_vm::{Options, bytecode, expect};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::markdown::{self, Fence};
 use crate::{Failure, Outcome, load, report};
-
-const MARKDOWN_EXTENSIONS: [&str; 3] = ["md", "markdown", "mdx"];
 
 pub fn run(paths: &[PathBuf], options: Options) -> Outcome {
     let (mut passed, mut failed) = (0, 0);
@@ -53,8 +51,7 @@ fn files_in(path: &Path) -> Vec<Outcome<PathBuf>> {
         entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
     };
     let holds_programs = |path: &Path| {
-        (has_extension(path, &["cairn"]) || has_extension(path, &MARKDOWN_EXTENSIONS))
-            && path.is_file()
+        (load::has_extension(path, "cairn") || load::is_markdown(path)) && path.is_file()
     };
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
     entries
@@ -65,13 +62,17 @@ fn files_in(path: &Path) -> Vec<Outcome<PathBuf>> {
         .collect()
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
 fn programs_in(file: &Path) -> Outcome<Vec<Fence>> {
-    let text = load::text_of(&load::name_of(file), &load::read(file)?)?;
-    let is_markdown = has_extension(file, &MARKDOWN_EXTENSIONS);
-    Ok(if is_markdown { markdown::fences(&text) } else { vec![Fence { line: 0, source: text }] })
+    let (name, bytes) = (load::name_of(file), load::read(file)?);
+    if bytecode::is_file(&bytes) {
+        return Err(Failure::usage(&format!(
+            "{name} is bytecode, which keeps no expectations; test its source"
+        )));
+    }
+    let text = load::text_of(&name, &bytes)?;
+    Ok(if load::is_markdown(file) {
+        markdown::fences(&text)
+    } else {
+        vec![Fence { line: 0, source: text }]
+    })
 }
