@@ -50,6 +50,17 @@ test("attributes choose the step, breakpoints, input and panels", async ({ host 
   expect(await embed(2).result()).toMatchObject({ output: "yes\n" });
 });
 
+test("Variables shows what has left the stack for a name", async ({ host }) => {
+  const embed = (await host(element('start-step="2"', "loado 41\nsaveg lucky")))();
+  await embed.button("Variables").click();
+  await expect(embed.element.locator('[part="variables"]')).toContainText(/lucky\s*41/);
+});
+
+test("the controls of a long program stay on the screen", async ({ host }) => {
+  const embed = (await host(element("", "push 1\n".repeat(38))))();
+  await expect(embed.button("Step")).toBeInViewport();
+});
+
 test("a readonly one refuses typing until the attribute goes", async ({ host, page }) => {
   const embed = (await host(element("readonly")))();
   await embed.editor.click();

@@ -26,12 +26,9 @@ function ownPlayground(): string | undefined {
   return folder && `${folder}index.html`;
 }
 
-/** A guess from the words in a program, since the box is laid out before the engine is here to ask. */
+/** Whether there is input is a guess, since the box is laid out before the engine is here to ask. */
 function usualPanels(source: string, input: string | undefined): string[] {
-  const panels = ["stack", "output", "status"];
-  if (input || /\bread_line\b/i.test(source)) panels.push("input");
-  if (/^[ \t]*(save[gl]?|set_(local|global))\b/im.test(source)) panels.push("variables");
-  return panels;
+  return ["stack", "output", "status", ...(input || /read_line/i.test(source) ? ["input"] : [])];
 }
 
 /** `<cairn-playground>`. It is a static box until it nears the screen, or a method is called. */

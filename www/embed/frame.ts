@@ -3,11 +3,14 @@ import frameStyle from "./frame.css?inline";
 import { createProbe, hostIsDark } from "./host-theme.js";
 
 const PANELS = ["input", "stack", "variables", "output", "status"] as const;
-const CELLS = ["code", "input", "controls", "stack", "variables", "output", "status", "links"] as const;
+const CELLS = ["code", "input", "controls", "links", "stack", "status", "output", "variables"] as const;
 export type CellName = (typeof CELLS)[number];
 
 /** `started`: it runs by itself. `touched`: the reader has acted. `failed`: the program has. */
 type State = "live" | "blocked" | "started" | "touched" | "failed";
+
+/** Past this, the first line and the controls may not fit on the screen together. */
+const TALL_LINES = 16;
 
 // A constructed sheet needs no 'unsafe-inline'.
 const sheet = new CSSStyleSheet();
@@ -53,7 +56,9 @@ export class Frame {
 
   showSource(source: string): void {
     this.#text.textContent = source;
-    this.#box.style.setProperty("--_lines", String(source.split("\n").length));
+    const lines = source.split("\n").length;
+    this.#box.style.setProperty("--_lines", String(lines));
+    this.#box.classList.toggle("tall", lines > TALL_LINES);
   }
 
   showPanels(names: readonly string[]): void {

@@ -11,7 +11,7 @@ import type { Frame } from "./frame.js";
 const LINK_DELAY_MS = 200;
 const COPIED_MS = 2000;
 
-/** The ways out of an embed: back to the author's program, a link to share, and the full playground. */
+/** An embed's lesser buttons: back to the author's program, the variables, a link, and the full playground. */
 export class Links extends SessionElement {
   static override styles = [
     base,
@@ -22,7 +22,17 @@ export class Links extends SessionElement {
         justify-content: end;
         color: var(--_muted);
       }
-      a.button {
+      button,
+      .button {
+        gap: 2px;
+        min-height: 28px;
+        padding: 0 0.4em;
+        border-color: transparent;
+        background: none;
+        font-size: 0.86em;
+      }
+      .button,
+      [aria-expanded="true"] {
         color: var(--_accent);
       }
     `,
@@ -58,15 +68,19 @@ export class Links extends SessionElement {
   protected override render(): TemplateResult {
     const playground = this.#playground();
     const edited = this.session.document.source !== this.#original.source;
-    const revert = html`<button class="quiet small" part="link" aria-label="Undo all edits" title="Undo all edits" @click=${this.#revert}>
-      ${icon(Undo2)}
-    </button>`;
-    if (!playground) return html`${edited ? revert : nothing}`;
-    return html`${edited ? revert : nothing}
-      <button class="quiet small" part="link" aria-label="Share" title="Copy a link to this step" @click=${this.#share}>
+    const expanded = !this.#frame.cell("variables").hidden;
+    return html`<button part="link" aria-label="Undo all edits" title="Undo all edits" ?hidden=${!edited} @click=${this.#revert}>
+        ${icon(Undo2)}
+      </button>
+      <button part="link" aria-expanded=${expanded} @click=${this.#toggleVariables}>Variables</button>
+      ${playground ? this.#waysOut(playground) : nothing}`;
+  }
+
+  #waysOut(playground: string): TemplateResult {
+    return html`<button part="link" aria-label="Share" title="Copy a link to this step" @click=${this.#share}>
         ${this.#copied ? "Copied" : "Share"}
       </button>
-      <a class="button quiet small" part="link" href=${this.#link?.url ?? playground} target="_blank" rel="noopener" @click=${this.#open}>
+      <a class="button" part="link" href=${this.#link?.url ?? playground} target="_blank" rel="noopener" @click=${this.#open}>
         Open in playground${icon(ArrowUpRight)}
       </a>
       <span class="unseen" role="status">${this.#copied ? "Link copied" : ""}</span>`;
@@ -123,6 +137,11 @@ export class Links extends SessionElement {
     this.#copied = copied;
     this.requestUpdate();
   }
+
+  readonly #toggleVariables = (): void => {
+    this.#frame.cell("variables").toggleAttribute("hidden");
+    this.requestUpdate();
+  };
 
   readonly #revert = (): void => {
     this.session.load(this.#original);

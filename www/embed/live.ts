@@ -11,10 +11,10 @@ import { Status } from "../components/status.js";
 import type { Opening } from "../engine/document.js";
 import { Engine } from "../engine/engine.js";
 import { Session } from "../engine/session.js";
-import { VariablesPanel } from "../panels/variables.js";
 import type { CellName, Frame } from "./frame.js";
 import { Links } from "./links.js";
 import type { Program } from "./program.js";
+import { Variables } from "./variables.js";
 
 const engine = new Engine();
 
@@ -107,7 +107,7 @@ export class Live {
       input: new Input(),
       controls: new Controls(),
       stack: new Stack(),
-      variables: new VariablesPanel({ session, open: (opening) => session.load(opening) }, () => editor),
+      variables: new Variables({ session, open: (opening) => session.load(opening) }, () => editor),
       output: new Output(),
       status: new Status(),
       links: new Links(original, () => this.#playgroundAddress(), this.#frame),
