@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cairn_vm::error::ErrorKind;
+use cairn_vm::ErrorKind;
 use cairn_vm::{Budget, Diagnostic, Jit, Limits, Machine, Options, Program, analysis, assemble};
 
 /// Checks bytes that came from outside, and the program in them if they load.

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                     source.get(error.span.clone()).is_some(),
                     "the span is not in the source: {error}"
                 );
-                assert_ne!(error.kind, cairn_vm::error::ErrorKind::Bytecode, "{error}");
+                assert_ne!(error.kind, cairn_vm::ErrorKind::Bytecode, "{error}");
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The assembler's diagnostics, its tolerance of sources as people save them, and its limits.
 
-use cairn_vm::error::ErrorKind;
+use cairn_vm::ErrorKind;
 use cairn_vm::syntax::{MAX_SOURCE_BYTES, comments, detect_dialect};
 use cairn_vm::{Dialect, assemble, isa};
 

@@ -1,7 +1,7 @@
 //! Loading bytes: files, raw code, hex, and what the Bytes view shows.
 
+use cairn_vm::ErrorKind;
 use cairn_vm::bytecode::{format_hex, parse_hex};
-use cairn_vm::error::ErrorKind;
 use cairn_vm::syntax::MAX_SOURCE_BYTES;
 use cairn_vm::{Diagnostic, Dialect, Program, assemble};
 

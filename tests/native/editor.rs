@@ -1,6 +1,6 @@
 //! The editor's services. In these sources `|` marks the cursor.
 
-use cairn_vm::{Dialect, assemble, editor};
+use cairn_vm::{Dialect, Options, assemble, editor, expect};
 
 fn at_cursor(marked: &str) -> (String, usize) {
     let (before, after) = marked.split_once('|').unwrap();
@@ -162,5 +162,19 @@ fn the_reference_lists_everything_once() {
         let names: std::collections::BTreeSet<_> =
             editor::reference(dialect).iter().map(|entry| entry.name).collect();
         assert_eq!((editor::reference(dialect).len(), names.len()), (count, count));
+    }
+}
+
+#[test]
+fn every_example_of_the_reference_uses_its_entry_and_passes() {
+    for dialect in [Dialect::Compact, Dialect::Object] {
+        for editor::ReferenceEntry { name, example, .. } in editor::reference(dialect) {
+            assert!(
+                example.contains("; expect") && example.split_whitespace().any(|word| word == name),
+                "{example}"
+            );
+            assert_eq!(expect::check(&example, Options::default()), [], "{example}");
+            assert_eq!(assemble(&example).unwrap().dialect(), dialect, "{example}");
+        }
     }
 }
