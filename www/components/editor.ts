@@ -123,6 +123,7 @@ export class Editor extends SessionElement {
         ...lintKeymap,
       ]),
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.domEventHandlers({ beforeinput: replaceSelection }),
       EditorView.domEventObservers({
         pointerdown: () => (this.#touched = true),
         blur: () => (this.#touched = false),
@@ -145,6 +146,15 @@ export class Editor extends SessionElement {
       this.dispatchEvent(new Event("cursor"));
     }
   }
+}
+
+/** Left to itself, Chromium carries the replaced text's colour over in a style attribute, which a strict policy reports. */
+function replaceSelection({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || data === null || isComposing || state.readOnly || state.selection.main.empty)
+    return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
 /** Scrolls the editor alone: CodeMirror's own way would scroll the page around it too. */

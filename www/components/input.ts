@@ -43,7 +43,7 @@ export class Input extends SessionElement {
         id="input"
         part="input"
         rows=${text.split("\n", 4).length}
-        placeholder="Lines for read_line"
+        placeholder=${session.frame?.input || "Lines for read_line"}
         spellcheck="false"
         autocapitalize="off"
         .value=${live(text)}

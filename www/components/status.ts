@@ -102,6 +102,7 @@ function headline({ frame, playing, notice }: Session): string {
   if (playing) return `Playing · ${at}`;
   if (!snapshot || snapshot.status === "ready") return "Ready";
   if (snapshot.error) return `Error (${snapshot.error.kind}) on line ${snapshot.error.line} · ${at}`;
+  if (snapshot.status === "finished" && snapshot.steps === 0) return "Ready for a first instruction";
   if (snapshot.status === "finished") return `Finished in ${count(snapshot.steps, "step")}`;
   return `${pauseReason(arrival)} · ${at}`;
 }

@@ -3,7 +3,7 @@ import type { Breakpoint, Link } from "../../js/index.js";
 /** What the user writes. */
 export interface ProgramDocument {
   readonly source: string;
-  /** Undefined until it is typed: the source's `; input:` lines stand in for it. */
+  /** Undefined until it is typed. While there is none, the source's `; input:` lines stand in for it. */
   readonly input: string | undefined;
   readonly breakpoints: readonly Breakpoint[];
   readonly watches: readonly string[];

@@ -197,7 +197,7 @@ export class Session extends EventTarget {
 
   /** The text after "#" that opens this document at this step. */
   async link(): Promise<string> {
-    const input = this.document.input ?? this.frame?.input;
+    const input = this.document.input || this.frame?.input;
     return this.engine.call("encodeLink", linkOf({ ...this.document, input }, this.position));
   }
 

@@ -29,7 +29,7 @@ export const snippets: Snippet[] = [
   {
     name: "Markdown",
     about: "A code block and a link. On a site that loads embed.js, the block becomes a live example.",
-    write({ base, fragment, source }) {
+    write({ base, fragment, source }: Shared): string {
       const longest = (source.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
       const fence = "`".repeat(longest + 1);
       return `${fence}cairn\n${source.replace(/\n$/, "")}\n${fence}\n\n[Open in the Cairn playground](<${base}#${fragment}>)\n`;
@@ -38,11 +38,11 @@ export const snippets: Snippet[] = [
   {
     name: "Element",
     about: "A live example for any HTML page. One script tag serves all the examples on a page.",
-    write({ base, fragment, source, stateful }) {
+    write({ base, fragment, source, stateful }: Shared): string {
       const script = `<script type="module" src="${escapeHtml(new URL("embed.js", base).href)}"></script>`;
       // Markdown would end the HTML at a blank line, so there are none.
       const text = `\n${escapeHtml(source.replace(/\n$/, ""))}\n`.replace(/\n(?=[ \t]*\n)/g, "&#10;");
-      return `${script}\n<cairn-playground${stateful ? ` link="${fragment}"` : ""}><pre>${text}</pre></cairn-playground>\n`;
+      return `${script}\n<cairn-playground${stateful ? ` link="${fragment}"` : ""}>\n<pre>${text}</pre>\n</cairn-playground>\n`;
     },
   },
   {

@@ -104,7 +104,7 @@ export class Machine {
     this.#stops = { breakpoints: [], watches: [] };
     this.#scouted = false;
     this.#dialect = analysis.dialect;
-    this.#input = command.input?.toWellFormed() ?? analysis.input ?? "";
+    this.#input = command.input?.toWellFormed() || (analysis.input ?? "");
     this.#problem = analysis.diagnostics.find(({ severity }) => severity === "error");
     if (!this.#problem) this.vm.load(source, { input: this.#input });
   }

@@ -1,12 +1,12 @@
-import type { Path } from "../../js/index.js";
+import type { Entry, HeapGraph, Page, Path, Plot, Profile } from "../../js/index.js";
 import type { Machine } from "./machine.js";
 
 /** What a panel can ask to have sent with every frame, besides the snapshot. */
 export const views = {
-  children: ({ vm }: Machine, path: Path, start: number, count: number) => vm.children(path, start, count),
-  heap: ({ vm }: Machine) => vm.heapGraph(),
-  plot: ({ vm }: Machine) => vm.plot(),
-  profile: (machine: Machine) => machine.profile(),
+  children: ({ vm }: Machine, path: Path, start: number, count: number): Page<Entry> => vm.children(path, start, count),
+  heap: ({ vm }: Machine): HeapGraph => vm.heapGraph(),
+  plot: ({ vm }: Machine): Plot => vm.plot(),
+  profile: (machine: Machine): Profile | undefined => machine.profile(),
 };
 
 export type ViewName = keyof typeof views;

@@ -42,6 +42,12 @@ function vmOf(session: number): cairn.Vm {
   return vm;
 }
 
+/** Input that only repeats the source's `; input:` lines is left out, so that it goes on following them. */
+function decodeLink(text: string): cairn.Link {
+  const { input, ...link } = cairn.decodeLink(text);
+  return input && input !== cairn.analyze(link.source).input ? { ...link, input } : link;
+}
+
 const services = {
   init: (wasmUrl: string): Promise<void> => cairn.init(wasmUrl),
   exchange,
@@ -51,7 +57,7 @@ const services = {
   annotate,
   assemble: cairn.assemble,
   complete: cairn.complete,
-  decodeLink: cairn.decodeLink,
+  decodeLink,
   defaultLimits: cairn.defaultLimits,
   definition: cairn.definition,
   encodeLink: cairn.encodeLink,
