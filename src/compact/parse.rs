@@ -106,6 +106,7 @@ impl Reader<'_, '_> {
                     return self.function(first);
                 } else {
                     self.parser.unknown_mnemonic(first);
+                    self.assume_operand_is_set();
                     None
                 }
             }
@@ -115,6 +116,17 @@ impl Reader<'_, '_> {
             }
         };
         self.parser.end_statement(parsed);
+    }
+
+    /// An unknown instruction may be a misspelt setter, and then each read of its name would be one more error.
+    fn assume_operand_is_set(&mut self) {
+        if self.parser.token.kind == TokenKind::Word {
+            let token = self.parser.advance();
+            for space in [Space::Local, Space::Global] {
+                let id = self.unit.symbols.intern(space, self.current, self.parser.text(token));
+                self.unit.symbols.all[id as usize].is_excused = true;
+            }
+        }
     }
 
     fn directive(&mut self) -> Option<()> {

@@ -15,7 +15,9 @@ pub(super) fn resolve(unit: &mut Unit, parser: &mut Parser) {
                 continue;
             };
             let symbol = &unit.symbols.all[id as usize];
-            if let (Argument::Name(_, token), None) = (statement.argument, symbol.definition) {
+            if let (Argument::Name(_, token), None) = (statement.argument, symbol.definition)
+                && !symbol.is_excused
+            {
                 report_undefined(&unit.symbols, parser, &[symbol.space], function, token);
             }
             statement.argument = Argument::Int(symbol.index.unwrap_or(0) as i32);

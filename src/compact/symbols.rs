@@ -44,6 +44,8 @@ pub(super) struct Symbol {
     pub index: Option<u32>,
     /// Where it is defined, or first set.
     pub definition: Option<Site>,
+    /// Whether a line that is in error may have been meant to set it.
+    pub is_excused: bool,
     /// A number constant's value.
     pub number: Option<Number>,
 }
@@ -64,6 +66,7 @@ impl Symbols {
                 owner: space.owner(function),
                 index: None,
                 definition: None,
+                is_excused: false,
                 number: None,
             });
         }

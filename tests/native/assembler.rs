@@ -120,6 +120,7 @@ fn one_slip_is_one_error() {
         ("loado 1\nsave", "2:1 [save] `save` wants a name"),
         ("loado 1\ncall greet", "2:6 [greet] `call` wants the number of arguments"),
         ("print hello world", "1:7 [hello] `print` takes a number or string"),
+        ("set_locl x\nget_local x\nget_local x", "1:1 [set_locl] unknown instruction"),
         ("call print", "1:6 [print] there is no function `print`; it is built in"),
     ] {
         assert_errors(source, &[error]);
