@@ -47,6 +47,11 @@ export class Editor extends SessionElement {
     this.#view = this.#source = undefined;
   }
 
+  lineText(line: number): string {
+    const doc = this.#view?.state.doc;
+    return doc && line <= doc.lines ? doc.line(line).text : "";
+  }
+
   /** Puts the cursor on a line, and brings it into view. */
   goToLine(line: number): void {
     const view = this.#view;

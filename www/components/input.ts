@@ -42,7 +42,7 @@ export class Input extends SessionElement {
       <textarea
         id="input"
         part="input"
-        rows=${text.split("\n", 4).length}
+        rows=${text.trimEnd().split("\n", 4).length}
         placeholder=${session.frame?.input || "Lines for read_line"}
         spellcheck="false"
         autocapitalize="off"

@@ -12,8 +12,8 @@ import { base } from "./theme.js";
 import { typeColours } from "./value.js";
 
 const MOTION_MS = 260;
-/** Calls named at one boundary; a deep recursion can have thousands with nothing on their stacks. */
-const MOST_NAMES = 3;
+/** Calls drawn at one boundary; a deep recursion can have thousands with nothing on their stacks. */
+const MOST_CALLS = 12;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -148,7 +148,7 @@ export class Stack extends SessionElement {
       .boundary::after {
         content: "";
         flex: 1 0 12px;
-        border-top: 1px dashed var(--_muted);
+        border-top: 1px dashed color-mix(in srgb, var(--_muted) 60%, transparent);
       }
     `,
   ];
@@ -220,7 +220,7 @@ export class Stack extends SessionElement {
     }
     const boundary = (index: number): [string, TemplateResult][] => {
       const names = calls.get(index);
-      return names ? [[`call ${index}`, boundaryRow(names)]] : [];
+      return names ? [[`call ${index}`, boundaryRows(names)]] : [];
     };
     const rows = this.#stones.flatMap((stone): [number | string, TemplateResult][] => [
       ...boundary(stone.index),
@@ -250,11 +250,14 @@ export class Stack extends SessionElement {
   }
 }
 
-function boundaryRow(names: string[]): TemplateResult {
-  const shown = names.slice(-MOST_NAMES).join(" > ");
-  return html`<li class="boundary" part="boundary" title="This call cannot reach the values below">
-    <span>call ${names.length > MOST_NAMES ? "… > " : ""}<code>${shown}</code></span>
-  </li>`;
+/** A line under each call's values, the innermost call's first. */
+function boundaryRows(names: string[]): TemplateResult {
+  const row = (label: TemplateResult | string): TemplateResult =>
+    html`<li class="boundary" part="boundary" title="A call cannot reach the values below its line">
+      <span>${label}</span>
+    </li>`;
+  const rows = names.slice(-MOST_CALLS).map((name) => row(html`call <code>${name}</code>`));
+  return html`${rows.reverse()}${names.length > MOST_CALLS ? row("more calls") : nothing}`;
 }
 
 define("cairn-stack", Stack);

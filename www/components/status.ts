@@ -121,6 +121,8 @@ function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof
     return html`<progress aria-label="Progress" .value=${activity.fraction}></progress>`;
   if (activity) return nothing;
   if (snapshot?.error) return errorDetail(snapshot.error);
+  if (snapshot?.status === "finished" && snapshot.steps > 0)
+    return html`<p class="note">Back rewinds it; Run starts it again.</p>`;
   if (!snapshot?.next) return nothing;
   const { text, effect, doc } = snapshot.next;
   return html`<p class="note">
@@ -129,11 +131,11 @@ function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof
 }
 
 function errorDetail({ kind, message, calls, omittedCalls }: RunError): TemplateResult {
-  const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, line ${line}</li>`);
+  const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, called on line ${line}</li>`);
   if (omittedCalls) trail.push(html`<li>(${count(omittedCalls, "call")} in between left out)</li>`);
   return html`<p>${message}</p>
     ${
-      calls.length > 1
+      calls.length > 0
         ? html`<ol class="calls note" tabindex="0" aria-label="Calls that led here">
             ${trail}
           </ol>`

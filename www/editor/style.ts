@@ -8,6 +8,7 @@ export const editorStyle = css`
     min-width: 0;
     min-height: 0;
     --_leading: var(--cairn-line-height, 22px);
+    --_depths: var(--cairn-depth-width, 74px);
   }
   :host .cm-editor {
     flex: auto;
@@ -134,28 +135,28 @@ export const editorStyle = css`
       text-align: right;
     }
     & .cm-bytes {
-      width: min(16ch, 24vw);
       border-right: 1px solid var(--_line);
     }
     & .hex {
-      padding-left: 4px;
+      max-width: min(20ch, 24vw);
+      padding: 0 8px 0 4px;
       overflow: hidden;
       text-overflow: ellipsis;
       white-space: nowrap;
     }
     & .cm-depths {
-      width: 74px;
+      width: var(--_depths);
     }
     & .depth {
-      padding-right: 12px;
+      padding-right: min(12px, var(--_depths) / 4);
       text-align: right;
     }
-    /* One pebble for each value, up to five. */
+    /* One pebble for each value, where there is room. */
     & .depth::after {
       content: "";
       position: absolute;
       inset: calc(50% - 3px) 36px auto auto;
-      width: calc(min(var(--amount), 5) * 7px);
+      width: clamp(0px, var(--amount) * 7px, var(--_depths) - 39px);
       height: 6px;
       background: radial-gradient(circle, currentColor 2px, transparent 2.6px) 0 0 / 7px 6px;
       opacity: 0.55;
@@ -277,14 +278,8 @@ export const editorStyle = css`
     color: var(--_name);
   }
   @media (max-width: 600px) {
-    :host .cm-editor .cm-depths {
-      width: 24px;
-    }
-    :host .cm-editor .depth {
-      padding-right: 6px;
-    }
-    :host .cm-editor .depth::after {
-      content: none;
+    :host {
+      --_depths: 26px;
     }
   }
 `;

@@ -273,10 +273,15 @@ export class Session extends EventTarget {
     clearTimeout(this.#playTimer);
   }
 
+  /** Whether the exchange in flight began a motion, or follows one. */
+  get #moving(): boolean {
+    if (!this.#sent) return false;
+    return this.frame?.activity !== undefined || this.#sent.some(({ kind }) => kind === "move");
+  }
+
   /** A worker inside one long step hears nothing, so it is ended if it stays silent. */
   #interrupt(): void {
-    if (!this.#sent || !this.snapshot || !(this.frame?.activity ?? this.#sent.some(({ kind }) => kind === "move")))
-      return;
+    if (!this.#moving || !this.snapshot) return;
     this.#stopTimer ??= setTimeout(() => {
       this.engine.replace("One step was taking too long to stop, so the machine was ended.");
     }, STOP_GRACE_MS);
@@ -314,7 +319,8 @@ export class Session extends EventTarget {
     if (this.#queue.some(({ kind }) => kind === "load")) return;
     if (this.#queue.some(({ kind }) => kind === "stop")) frame.activity = undefined;
     if (frame.activity || window.outputCount === OUTPUT_GLIMPSE) this.#stale = true;
-    if (frame.problem ?? (frame.arrival && frame.arrival.reason !== "goal")) this.#pause();
+    const arrival = this.#moving ? frame.arrival : undefined;
+    if (frame.problem ?? (arrival && arrival.reason !== "goal")) this.#pause();
     this.frame = frame;
     asked.forEach(({ view, query }, i) => {
       view.receive(query, frame.answers[i]);

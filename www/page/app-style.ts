@@ -56,6 +56,8 @@ export const appStyle = css`
   }
   main.inspecting {
     --cairn-stone-height: 32px;
+    --cairn-depth-width: 36px;
+    --cairn-code-size: 13px;
     --_columns: minmax(0, 4.3fr) minmax(0, 2.8fr) minmax(0, 3.1fr);
   }
   main.Heap {
@@ -130,9 +132,14 @@ export const appStyle = css`
     z-index: 1;
     background: inherit;
   }
-  cairn-editor,
-  cairn-output {
+  cairn-editor {
     flex: 1 1 0;
+  }
+  cairn-output {
+    flex: auto;
+  }
+  .console {
+    min-height: min(190px, 22dvh);
   }
   cairn-status,
   cairn-input {
@@ -145,7 +152,7 @@ export const appStyle = css`
   .state {
     display: grid;
     grid-area: state;
-    grid-template: minmax(0, 5fr) minmax(150px, 3fr) / minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) fit-content(50%) / minmax(0, 1fr);
     gap: 12px;
     margin-left: 12px;
   }
@@ -276,6 +283,9 @@ export const appStyle = css`
     }
     cairn-stack {
       --cairn-stone-height: 30px;
+    }
+    .console {
+      min-height: 0;
     }
     cairn-output {
       flex: none;

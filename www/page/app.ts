@@ -86,7 +86,7 @@ export class App extends SessionElement {
         ${preferred().timeline ? html`<cairn-timeline class="card" .session=${session}></cairn-timeline>` : nothing}
         <div class="card program">
           <div class="bar" aria-hidden="true">
-            <span class="title">Program</span><span class="note">depth after each line</span>
+            <span class="title">Program</span><span class="note">stack depth</span>
           </div>
           <cairn-editor .session=${session} @cursor=${() => panel?.element.requestUpdate()}></cairn-editor>
           <cairn-status .session=${session}>

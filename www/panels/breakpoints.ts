@@ -115,7 +115,7 @@ export class BreakpointsPanel extends Panel {
           Condition
           <input
             class="mono"
-            placeholder="top == 3"
+            placeholder="e.g. top == 3"
             autocapitalize="off"
             spellcheck="false"
             .value=${condition}

@@ -19,11 +19,23 @@ export class ProfilePanel extends Panel {
         white-space: nowrap;
       }
       td:last-child {
-        width: 5.5em;
+        min-width: 5em;
         background: linear-gradient(light-dark(#f8c49c, #7a3f1b) 0 0) right / calc(var(--share) * 100%) 65% no-repeat;
       }
       td:first-child {
-        padding: 2px 0;
+        width: 100%;
+        max-width: 0;
+        padding: 2px 8px 2px 0;
+      }
+      .line {
+        display: flex;
+        align-items: center;
+        margin-left: -6px;
+      }
+      .line code {
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
       }
     `,
   ];
@@ -34,6 +46,12 @@ export class ProfilePanel extends Panel {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.editor().heat = undefined;
+  }
+
+  #line(line: number): TemplateResult {
+    return html`<span class="line"
+      >${this.lineButton(line)}<code>${this.editor().lineText(line).trim().slice(0, 80)}</code></span
+    >`;
   }
 
   protected override content(): TemplateResult {
@@ -51,16 +69,14 @@ export class ProfilePanel extends Panel {
         <td .style=${`--share: ${steps / profile.steps}`}>${percent.format(steps / profile.steps)}</td>
       </tr>`;
     const hottest = profile.lines.toSorted((a, b) => b.count - a.count).slice(0, MOST_LINES);
-    return html`<p class="note">
-        Exact counts for the ${count(profile.steps, "step")} so far. Each line's is beside it.
-      </p>
+    return html`<p class="note">Exact counts for the ${count(profile.steps, "step")} so far.</p>
       ${table(
         "Function",
         profile.functions.slice(0, MOST_FUNCTIONS).map(({ name, steps }) => row(html`<code>${name}</code>`, steps)),
       )}
       ${table(
         "Hottest lines",
-        hottest.map(({ line, count }) => row(this.lineButton(line), count)),
+        hottest.map(({ line, count }) => row(this.#line(line), count)),
       )}`;
   }
 }

@@ -121,8 +121,8 @@ export class Machine {
 
   #stop(): void {
     if (!this.#goal) return;
-    if (this.#goal.kind === "profile") this.#profiled = { steps: this.vm.steps };
     this.vm.cancel();
+    if (this.#goal.kind === "profile") this.#profiled = { steps: this.vm.steps };
     this.#goal = this.#arrival = undefined;
     this.#waiting = [];
   }

@@ -20,7 +20,7 @@ async function exchange(session: number, commands: Command[], window: cairn.Wind
     machine.obey(command);
     if (command.kind === "move") scheduler.run(machine);
   }
-  if (machine.busy && commands.length === 0) await scheduler.rest(machine, FRAME_MS);
+  if (machine.busy) await scheduler.rest(machine, FRAME_MS);
   for (const { name } of queries) {
     if (machine.busy) break;
     machine.prepare(name);
