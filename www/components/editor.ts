@@ -7,7 +7,7 @@ import {
   insertNewlineKeepIndent,
 } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
-import { lintKeymap } from "@codemirror/lint";
+import { diagnosticCount, lintKeymap, openLintPanel } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, type ViewUpdate } from "@codemirror/view";
@@ -20,7 +20,7 @@ import { editorStyle } from "../editor/style.js";
 import { define, SessionElement } from "./session-element.js";
 import { base } from "./theme.js";
 
-/** The source, with the run drawn over it. It fires "cursor" when the cursor comes to another line. */
+/** The source, with the run drawn over it. It fires "cursor" when the cursor comes to another line, and "problems" when their number changes. */
 export class Editor extends SessionElement {
   static override properties = { readonly: { type: Boolean }, bytes: { type: Boolean }, heat: { attribute: false } };
   declare readonly: boolean;
@@ -47,6 +47,15 @@ export class Editor extends SessionElement {
     this.#view = this.#source = undefined;
   }
 
+  /** How many errors and warnings are marked. */
+  get problems(): number {
+    return this.#view ? diagnosticCount(this.#view.state) : 0;
+  }
+
+  listProblems(): void {
+    if (this.#view) openLintPanel(this.#view);
+  }
+
   lineText(line: number): string {
     const doc = this.#view?.state.doc;
     return doc && line <= doc.lines ? doc.line(line).text : "";
@@ -70,6 +79,7 @@ export class Editor extends SessionElement {
       this.session.cursorLine = 1;
       view.setState(EditorState.create({ doc: source, extensions: this.#extensions() }));
       view.scrollDOM.scrollTo(0, 0);
+      this.dispatchEvent(new Event("problems"));
     } else if (changed.size > 0) {
       view.dispatch({ effects: this.#options.reconfigure(this.#optional()) });
     }
@@ -146,6 +156,7 @@ export class Editor extends SessionElement {
       const breakpoints = moveBreakpoints(session.document.breakpoints, startState.doc, changes, state.doc);
       session.edit({ source: this.#source, breakpoints });
     }
+    if (diagnosticCount(state) !== diagnosticCount(startState)) this.dispatchEvent(new Event("problems"));
     if (line !== session.cursorLine) {
       session.cursorLine = line;
       this.dispatchEvent(new Event("cursor"));

@@ -14,6 +14,7 @@ export function pager(
   const { total, start, items } = page;
   if (items.length === total) return nothing;
   const lastStart = Math.max(0, total - size);
+  const place = `page ${number(Math.ceil(start / size) + 1)} of ${number(Math.ceil(total / size))}`;
   const button = (label: string, shape: IconNode, wanted: number): TemplateResult => {
     const target = Math.max(0, Math.min(wanted, lastStart));
     return html`<button
@@ -28,7 +29,7 @@ export function pager(
   };
   return html`<span class="pager note">
     ${button("First", ChevronFirst, 0)}${button("Earlier", ChevronLeft, start - size)}
-    <span>${number(Math.min(start + 1, total))}–${number(start + items.length)} of ${number(total)}</span>
+    <span>${start + items.length >= total ? `${number(total)} ${noun}` : place}</span>
     ${button("Later", ChevronRight, start + size)}${button("Last", ChevronLast, lastStart)}
   </span>`;
 }

@@ -53,6 +53,7 @@ export class Stack extends SessionElement {
         grid-template-columns: minmax(0, 1fr);
         gap: 4px;
         margin-top: auto;
+        --_places: max(2.2em, var(--digits) * 0.53em);
         --_row: var(--cairn-stone-height, 34px);
       }
       .ground {
@@ -69,7 +70,7 @@ export class Stack extends SessionElement {
       }
       .stone {
         display: grid;
-        grid-template-columns: minmax(2.3em, auto) minmax(0, 1fr);
+        grid-template-columns: var(--_places) minmax(0, 1fr);
         align-items: start;
         gap: 6px;
         --_value-size: calc(var(--_row) * 0.45);
@@ -122,7 +123,7 @@ export class Stack extends SessionElement {
       .ghost {
         position: absolute;
         right: 0;
-        left: 2.3em;
+        left: calc(var(--_places) + 6px);
         overflow: hidden;
         color: var(--_type);
         font: 500 calc(var(--_row) * 0.45) / var(--_row) var(--_mono);
@@ -196,7 +197,7 @@ export class Stack extends SessionElement {
         ${total > STACK_PAGE ? pages : html`<span class="note">${total > 0 ? count(total, "value") : ""}</span>`}
       </div>
       <div class="region" part="stack" role="region" aria-label="Stack" tabindex="0">
-        <ol class=${snapshot?.status === "error" ? "failed" : ""}>
+        <ol .style=${`--digits: ${number(total).length}`} class=${snapshot?.status === "error" ? "failed" : ""}>
           ${
             snapshot
               ? repeat(

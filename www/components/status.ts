@@ -38,7 +38,7 @@ export class Status extends SessionElement {
         font-weight: 600;
         font-variant-numeric: tabular-nums;
       }
-      .failed .state {
+      :is(.failed, .unassembled) .state {
         color: var(--_error);
       }
       .name {
@@ -82,9 +82,10 @@ export class Status extends SessionElement {
   protected override render(): TemplateResult {
     const { session } = this;
     const { frame, notice } = session;
-    const failed = frame?.problem ?? frame?.snapshot?.error;
+    // A half-typed line does not assemble, which is no cause for alarm.
+    const look = frame?.problem ? "unassembled" : frame?.snapshot?.error ? "failed" : "";
     return html`<div role="alert">${notice ? html`<p class="notice" part="notice">${notice}</p>` : nothing}</div>
-      <div class="box ${failed ? "failed" : ""}" part="status">
+      <div class="box ${look}" part="status">
         <p class="state">${headline(session)}</p>
         ${frame ? detail(frame) : nothing}
       </div>
@@ -132,7 +133,7 @@ function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof
 
 function errorDetail({ kind, message, calls, omittedCalls }: RunError): TemplateResult {
   const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, called on line ${line}</li>`);
-  if (omittedCalls) trail.push(html`<li>(${count(omittedCalls, "call")} in between left out)</li>`);
+  if (omittedCalls) trail.splice(calls.length / 2, 0, html`<li>… ${count(omittedCalls, "more call")} …</li>`);
   return html`<p>${message}</p>
     ${
       calls.length > 0

@@ -6,11 +6,11 @@ import { define } from "../components/session-element.js";
 import { prefer, preferred } from "../page/preferences.js";
 import { Dialog } from "./dialog.js";
 
-/** The maxima are what fits beside everything else in WebAssembly's 4 GiB. */
+/** The engine would quietly cut a larger number down to `most`, so the form refuses it. */
 const LIMITS: { key: keyof Limits; label: string; unit: number; most: number }[] = [
   { key: "heapBytes", label: "Heap, in MiB", unit: 2 ** 20, most: 2048 },
-  { key: "stackValues", label: "Stack values", unit: 1, most: 64_000_000 },
-  { key: "callEntries", label: "Call stack entries", unit: 1, most: 16_000_000 },
+  { key: "stackValues", label: "Stack values", unit: 1, most: 100_000_000 },
+  { key: "callEntries", label: "Call stack entries", unit: 1, most: 100_000_000 },
   { key: "steps", label: "Steps", unit: 1, most: Number.MAX_SAFE_INTEGER },
 ];
 

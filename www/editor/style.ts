@@ -196,6 +196,7 @@ export const editorStyle = css`
       padding: 3px;
       font-family: var(--_mono);
       font-size: 1em;
+      font-variant-ligatures: none;
     }
     & .cm-tooltip-autocomplete > ul > li {
       padding: 3px 8px;

@@ -125,7 +125,18 @@ export const appStyle = css`
     flex-direction: column;
   }
   .program {
+    position: relative;
     grid-area: program;
+  }
+  button.problems {
+    position: absolute;
+    z-index: 2;
+    top: 5px;
+    right: 8px;
+    min-width: 8em;
+    border-color: var(--_current-edge);
+    background: var(--_current);
+    color: var(--_current-edge);
   }
   .program .bar {
     margin-bottom: -6px;
@@ -269,6 +280,11 @@ export const appStyle = css`
     }
     .program .bar {
       display: none;
+    }
+    button.problems {
+      position: static;
+      border-width: 1px 0 0;
+      border-radius: 0;
     }
     cairn-timeline {
       margin: 8px 0 0;

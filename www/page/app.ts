@@ -1,9 +1,21 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { BookOpen, ChartSpline, FileClock, FolderOpen, Library, Settings2, Share2, X, type IconNode } from "lucide";
+import {
+  BookOpen,
+  ChartSpline,
+  FileClock,
+  FolderOpen,
+  Library,
+  Settings2,
+  Share2,
+  TriangleAlert,
+  X,
+  type IconNode,
+} from "lucide";
 import { handleShortcut } from "../components/actions.js";
 import "../components/controls.js";
 import "../components/editor.js";
 import type { Editor } from "../components/editor.js";
+import { count } from "../components/format.js";
 import { icon } from "../components/icon.js";
 import "../components/input.js";
 import "../components/output.js";
@@ -42,9 +54,10 @@ type PanelName = keyof typeof PANELS;
 
 /** The playground's layout. */
 export class App extends SessionElement {
-  static override properties = { chosen: { state: true }, dragging: { state: true } };
+  static override properties = { chosen: { state: true }, dragging: { state: true }, problems: { state: true } };
   /** The panel that the user chose, or null for none. Until then the dialect decides. */
   declare chosen: PanelName | null | undefined;
+  declare problems: number | undefined;
   declare dragging: boolean | undefined;
 
   static override styles = [base, appStyle];
@@ -88,7 +101,12 @@ export class App extends SessionElement {
           <div class="bar" aria-hidden="true">
             <span class="title">Program</span><span class="note">stack depth</span>
           </div>
-          <cairn-editor .session=${session} @cursor=${() => panel?.element.requestUpdate()}></cairn-editor>
+          <cairn-editor
+            .session=${session}
+            @cursor=${() => panel?.element.requestUpdate()}
+            @problems=${() => (this.problems = this.#editor.problems)}
+          ></cairn-editor>
+          ${this.problems ? html`<button class="small problems" @click=${() => this.#editor.listProblems()}>${icon(TriangleAlert)}${count(this.problems, "problem")}</button>` : nothing}
           <cairn-status .session=${session}>
             <p slot="limit">
               <button class="small" @click=${() => this.#show(SettingsDialog)}>Change the limits</button>

@@ -72,7 +72,10 @@ export class ProfilePanel extends Panel {
     return html`<p class="note">Exact counts for the ${count(profile.steps, "step")} so far.</p>
       ${table(
         "Function",
-        profile.functions.slice(0, MOST_FUNCTIONS).map(({ name, steps }) => row(html`<code>${name}</code>`, steps)),
+        profile.functions
+          .toSorted((a, b) => b.steps - a.steps)
+          .slice(0, MOST_FUNCTIONS)
+          .map(({ name, steps }) => row(html`<code>${name}</code>`, steps)),
       )}
       ${table(
         "Hottest lines",
