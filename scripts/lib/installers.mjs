@@ -1,20 +1,17 @@
 // The ways to install a tool. Each returns a route: `{ via, available, install }`.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { existsSync } from "node:fs";
 import { prependToPath, runAside, which } from "./shell.mjs";
 
 /** Tools go here rather than onto the user's PATH. Every checkout shares the folder, and it is safe to delete. */
 export const TOOLS =
   process.env.CAIRN_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "cairn-vm");
 
-export function binFolder(name) {
-  return join(TOOLS, name, "bin");
-}
-
 /** Puts what any route has installed under this name first on the PATH. */
 export function expose(name) {
-  if (existsSync(binFolder(name))) prependToPath(binFolder(name));
+  const folder = join(TOOLS, name, "bin");
+  if (existsSync(folder)) prependToPath(folder);
 }
 
 export function rustup(...args) {

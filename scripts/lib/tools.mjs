@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { findChromium, findFirefox } from "./browsers.mjs";
-import { TOOLS, apt, binFolder, cargo, conda, download, expose, npm, pip, rustup } from "./installers.mjs";
+import { TOOLS, apt, cargo, conda, download, expose, npm, pip, rustup } from "./installers.mjs";
 import { Failure, ask, runAside, say, which } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
@@ -26,7 +26,7 @@ function npmPackagesAreCurrent() {
 }
 
 function pythonPackagesAreCurrent() {
-  const installed = ask(join(binFolder("python-hosts"), "python"), "-m", "pip", "freeze")?.toLowerCase().split("\n");
+  const installed = ask("python3", "-m", "pip", "freeze")?.toLowerCase().split("\n");
   const wanted = readFileSync(REQUIREMENTS, "utf8").trim().split("\n");
   return wanted.every((line) => installed?.includes(line));
 }
