@@ -87,6 +87,8 @@ pub mod syntax;
 
 mod assemble;
 mod compact;
+#[cfg(any(target_arch = "wasm32", test))]
+mod jit;
 mod link;
 mod object;
 mod program;

@@ -2,6 +2,7 @@
 
 /// One operation of the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Op {
     // The compact dialect's instructions. The object dialect shares those that mean the same.
     Nop,

@@ -12,6 +12,10 @@ use super::{Heap, Outcome, Tag, Value};
 pub const SHORT_BYTES: usize = 7;
 /// Set in the payload of a long string.
 pub const LONG: u64 = 1 << 63;
+/// Where a short string's length lies in its payload.
+pub const LENGTH_SHIFT: u32 = 56;
+/// One of these bits is set in every payload but that of a short ASCII string.
+pub const NOT_SHORT_ASCII: u64 = 0x8080_8080_8080_8080;
 pub const BUFFER_BYTES: u64 = 48;
 /// A buffer that is not ASCII remembers the offset of every so-manyth character.
 const STRIDE: usize = 16;
@@ -118,7 +122,7 @@ impl Value {
     #[inline]
     fn short_string(bytes: &[u8]) -> Self {
         let packed = bytes.iter().rev().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
-        Self { tag: Tag::STRING, bits: packed | (bytes.len() as u64) << 56 }
+        Self { tag: Tag::STRING, bits: packed | (bytes.len() as u64) << LENGTH_SHIFT }
     }
 
     fn long_string(handle: u32, length: usize) -> Self {
@@ -139,7 +143,7 @@ impl Value {
     /// Of a string.
     #[inline]
     pub fn byte_length(self) -> usize {
-        self.as_long_string().map_or((self.bits >> 56) as usize, |(_, length)| length)
+        self.as_long_string().map_or((self.bits >> LENGTH_SHIFT) as usize, |(_, length)| length)
     }
 
     fn short_bytes(&self) -> &[u8] {
@@ -152,7 +156,7 @@ impl Value {
     }
 
     fn is_short_ascii(self) -> bool {
-        self.bits & 0x8080_8080_8080_8080 == 0
+        self.bits & NOT_SHORT_ASCII == 0
     }
 }
 
@@ -207,7 +211,10 @@ impl Heap {
         let length = known + added;
         if length <= SHORT_BYTES {
             let bytes = b.bits << 8 >> 8 << (8 * known);
-            return Ok(Value { tag: Tag::STRING, bits: a.bits + bytes + ((added as u64) << 56) });
+            return Ok(Value {
+                tag: Tag::STRING,
+                bits: a.bits + bytes + ((added as u64) << LENGTH_SHIFT),
+            });
         }
         if known == 0 || added == 0 {
             return Ok(if known == 0 { b } else { a });

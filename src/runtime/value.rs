@@ -49,7 +49,8 @@ const LIBRARY: u64 = 1 << 30;
 
 impl Value {
     pub const NULL: Self = Self { tag: Tag::NULL, bits: 0 };
-    pub const ABSENT: Self = Self { tag: Tag::ABSENT, bits: 0 };
+    /// Its payload is that of no string, so an attribute is recognised by payload alone.
+    pub const ABSENT: Self = Self { tag: Tag::ABSENT, bits: u64::MAX };
 
     pub const fn int(int: i64) -> Self {
         Self { tag: Tag::INT, bits: int as u64 }

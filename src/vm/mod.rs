@@ -3,7 +3,7 @@
 pub(crate) mod action;
 pub(crate) mod calls;
 pub(crate) mod code;
-mod fused;
+pub(crate) mod fused;
 mod limits;
 pub(crate) mod linker;
 pub(crate) mod local_maps;
@@ -123,6 +123,14 @@ pub(crate) struct Stretch {
     pub until_depth: u32,
 }
 
+/// The parts of a machine that a fast tier works on.
+pub(crate) struct Core<'a> {
+    pub code: &'a Code,
+    pub state: &'a mut State,
+    pub console: &'a mut Console,
+    pub probes: &'a mut Probes,
+}
+
 /// A program and one run of it.
 pub struct Machine {
     pub(crate) code: Code,
@@ -130,6 +138,8 @@ pub struct Machine {
     pub(crate) console: Console,
     pub(crate) probes: Probes,
     fused: Fused,
+    #[cfg(target_arch = "wasm32")]
+    tiers: crate::jit::Tiers,
     collect_always: bool,
 }
 
@@ -142,6 +152,8 @@ impl Machine {
         let mut machine = Self {
             state: State::new(&code, heap, limits),
             fused: Fused::new(&code, options.jit == Jit::Forced),
+            #[cfg(target_arch = "wasm32")]
+            tiers: crate::jit::Tiers::new(options.jit),
             code,
             console: Console { streaming: options.stream_output, ..Console::default() },
             probes: Probes::default(),
@@ -204,8 +216,15 @@ impl Machine {
     /// Runs what a fast tier can, which may be nothing.
     #[inline]
     fn run_stretch(&mut self, stretch: Stretch) {
-        let Self { code, state, console, probes, fused, .. } = self;
-        fused.run(code, state, console, probes, stretch);
+        if self.call_depth() < stretch.until_depth {
+            return;
+        }
+        let Self { code, state, console, probes, .. } = self;
+        let core = &mut Core { code, state, console, probes };
+        #[cfg(target_arch = "wasm32")]
+        self.tiers.run(core, &mut self.fused, stretch);
+        #[cfg(not(target_arch = "wasm32"))]
+        self.fused.run(core, stretch);
     }
 
     fn step(&mut self) -> Outcome<()> {
@@ -351,5 +370,7 @@ impl Machine {
 
     fn probes_changed(&mut self) {
         self.fused.forget(&self.code);
+        #[cfg(target_arch = "wasm32")]
+        self.tiers.probes_changed(&self.probes);
     }
 }

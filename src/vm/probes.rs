@@ -3,7 +3,7 @@
 #[derive(Default)]
 pub struct Probes {
     /// One for each instruction, or empty.
-    breakpoints: Vec<bool>,
+    pub breakpoints: Vec<bool>,
     /// While profiling: how much each instruction's count exceeds that of the one before, so that
     /// a straight run of any length is counted with two writes.
     pub differences: Vec<u64>,

@@ -152,6 +152,23 @@ impl State {
         Ok(())
     }
 
+    /// Makes room for so many more values, or as many as the limit allows.
+    #[inline]
+    pub fn reserve_headroom(&mut self, count: u32) {
+        let wanted = self.limits.stack_values.min(self.stack().len() as u32 + count);
+        _ = self.reserve_stack(self.bounds.stack_start + wanted);
+    }
+
+    /// Pushes values that are known to be within the limit.
+    #[inline]
+    pub fn push_admitted(&mut self, values: impl ExactSizeIterator<Item = Value>) {
+        self.reserve_headroom(values.len() as u32);
+        for value in values {
+            self.cells[self.bounds.stack_top as usize] = value;
+            self.bounds.stack_top += 1;
+        }
+    }
+
     /// Makes room for locals to reach the cell `top`. It may move the stack.
     #[cold]
     pub fn grow_locals(&mut self, top: u32) -> Outcome<()> {

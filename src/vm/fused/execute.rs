@@ -65,8 +65,7 @@ impl Fused {
         probes: &mut Probes,
         stretch: Stretch,
     ) {
-        let wanted = state.stack().len() as u32 + 2 * HEADROOM as u32;
-        _ = state.reserve_stack(state.bounds.stack_start + wanted.min(state.limits.stack_values));
+        state.reserve_headroom(2 * HEADROOM as u32);
         let operations = &self.operations[..];
         let mut fuel = stretch.steps as i32;
         let mut bases = [0; 4];

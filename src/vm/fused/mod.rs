@@ -13,10 +13,8 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::code::{Code, SCRATCH_CELLS};
-use super::probes::Probes;
-use super::{State, Stretch};
+use super::{Core, Stretch};
 use crate::isa::Op;
-use crate::runtime::Console;
 
 /// A function is translated after so many of its instructions were stepped, per instruction.
 const WARM_STEPS: u32 = 2;
@@ -254,14 +252,8 @@ impl Fused {
     }
 
     #[inline]
-    pub fn run(
-        &mut self,
-        code: &Code,
-        state: &mut State,
-        console: &mut Console,
-        probes: &mut Probes,
-        stretch: Stretch,
-    ) {
+    pub fn run(&mut self, core: &mut Core<'_>, stretch: Stretch) {
+        let Core { code, state, console, probes } = core;
         let cold_steps = &mut self.cold_steps[state.frame.function as usize];
         if *cold_steps > 0 {
             *cold_steps -= 1;

@@ -1,0 +1,422 @@
+//! Writing one WebAssembly function: its locals, its labels, and the machine's values within it.
+
+use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, MemArgTarget, ValType};
+
+use super::feedback::Type;
+use crate::runtime::{Tag, Value};
+
+/// Where one of the machine's values is, in compiled code. The numbers are locals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Constant(Tag, u64),
+    /// The int 0 or 1, as an i32.
+    Truth(u32),
+    Float(u32),
+    Bits(Tag, u32),
+    Tagged {
+        tag: u32,
+        bits: u32,
+    },
+}
+
+impl Operand {
+    pub const NULL: Self = Self::Constant(Tag::NULL, 0);
+
+    pub fn constant(value: Value) -> Self {
+        Self::Constant(value.tag, value.bits)
+    }
+
+    pub fn known(self) -> Type {
+        match self {
+            Self::Constant(tag, _) | Self::Bits(tag, _) => Some(tag),
+            Self::Truth(_) => Some(Tag::INT),
+            Self::Float(_) => Some(Tag::FLOAT),
+            Self::Tagged { .. } => None,
+        }
+    }
+
+    pub fn is(self, tag: Tag) -> bool {
+        self.known() == Some(tag)
+    }
+
+    pub fn constant_int(self) -> Option<i64> {
+        match self {
+            Self::Constant(Tag::INT, bits) => Some(bits as i64),
+            _ => None,
+        }
+    }
+
+    fn locals(self) -> [Option<u32>; 2] {
+        match self {
+            Self::Constant(..) => [None, None],
+            Self::Truth(local) | Self::Float(local) | Self::Bits(_, local) => [Some(local), None],
+            Self::Tagged { tag, bits } => [Some(tag), Some(bits)],
+        }
+    }
+}
+
+/// The WebAssembly values that carry a value of a type.
+pub fn carriers(known: Type) -> &'static [ValType] {
+    match known {
+        Some(Tag::NULL) => &[],
+        Some(Tag::FLOAT) => &[ValType::F64],
+        Some(_) => &[ValType::I64],
+        None => &[ValType::I32, ValType::I64],
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    /// Ends the function, given the exit's number.
+    Exit,
+    /// A block of the program, by number: the way in, and the way back round its loop.
+    Block(u32),
+    Loop(u32),
+    /// The slow path of an instruction, and the place after it.
+    Slow,
+    Done,
+    Unnamed,
+}
+
+/// A memory address: a constant, plus a local if there is one.
+#[derive(Clone, Copy)]
+pub struct Place(pub Option<u32>, pub usize);
+
+impl Place {
+    pub fn plus(self, offset: usize) -> Self {
+        Self(self.0, self.1 + offset)
+    }
+}
+
+/// A local is free unless it was taken, or found in use, during the present instruction.
+const RESERVED: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Body {
+    pub bytes: Vec<u8>,
+    /// Each local's type, and the last instruction that needed it.
+    locals: Vec<(ValType, u32)>,
+    parameters: usize,
+    instruction: u32,
+    labels: Vec<Label>,
+}
+
+macro_rules! forward {
+    ($($name:ident $(($argument:ty))?)*) => { $(forward!(@one $name $($argument)?);)* };
+    (@one $name:ident) => {
+        #[inline(never)]
+        pub fn $name(&mut self) -> &mut Self {
+            self.sink().$name();
+            self
+        }
+    };
+    (@one $name:ident $argument:ty) => {
+        #[inline(never)]
+        pub fn $name(&mut self, argument: $argument) -> &mut Self {
+            self.sink().$name(argument.into());
+            self
+        }
+    };
+}
+
+/// Loads take a place. Stores take their address from [`Body::address`], then their value.
+macro_rules! memory {
+    (loads: $($load:ident)*; stores: $($store:ident)*) => {
+        $(#[inline(never)]
+        pub fn $load(&mut self, place: Place) -> &mut Self {
+            self.address(place).sink().$load(access(place));
+            self
+        })*
+        $(#[inline(never)]
+        pub fn $store(&mut self, place: Place) -> &mut Self {
+            self.sink().$store(access(place));
+            self
+        })*
+    };
+}
+
+fn access(place: Place) -> MemArg {
+    MemArg {
+        offset: place.1 as u32 as u64,
+        align: 0,
+        target: MemArgTarget::Memory(0),
+        ordering: None,
+    }
+}
+
+impl Body {
+    pub fn new(parameters: &[ValType]) -> Self {
+        let locals = parameters.iter().map(|&carrier| (carrier, RESERVED)).collect();
+        Self { locals, parameters: parameters.len(), instruction: 1, ..Self::default() }
+    }
+
+    /// Ends the function, and gives it with the number of its locals.
+    pub fn finish(mut self) -> (Function, usize) {
+        self.sink().end();
+        let declared = self.locals[self.parameters..].iter().map(|&(carrier, _)| (1, carrier));
+        let mut function = Function::new(declared);
+        function.raw(self.bytes);
+        (function, self.locals.len())
+    }
+
+    fn sink(&mut self) -> InstructionSink<'_> {
+        InstructionSink::new(&mut self.bytes)
+    }
+
+    forward! {
+        local_get(u32) local_set(u32) local_tee(u32) call(u32) return_call(u32) return_ unreachable
+        select else_ i32_const(i32) i64_const(i64) f64_const(f64)
+        i32_add i32_sub i32_mul i32_and i32_or i32_shl i32_shr_u i32_eqz i32_eq i32_ne i32_lt_s
+        i32_lt_u i32_gt_u i32_ge_u i32_le_u i32_wrap_i64
+        i64_add i64_sub i64_mul i64_div_u i64_rem_u i64_and i64_or i64_xor i64_shl i64_shr_s i64_shr_u
+        i64_eqz i64_eq i64_ne i64_lt_s i64_le_s i64_gt_s i64_ge_s i64_gt_u i64_ge_u i64_extend_i32_u
+        i64_trunc_sat_f64_s i64_reinterpret_f64
+        f64_add f64_sub f64_mul f64_div f64_neg f64_abs f64_sqrt f64_floor f64_eq f64_ne f64_lt f64_le
+        f64_gt f64_ge f64_convert_i64_s f64_reinterpret_i64
+    }
+
+    memory! {
+        loads: i32_load i64_load i64_load8_u i64_load32_u f64_load;
+        stores: i32_store i64_store f64_store
+    }
+
+    pub fn address(&mut self, place: Place) -> &mut Self {
+        match place.0 {
+            Some(local) => self.local_get(local),
+            None => self.i32_const(0),
+        }
+    }
+
+    pub fn size(&mut self, size: usize) -> &mut Self {
+        self.i32_const(size as i32)
+    }
+
+    pub fn block(&mut self, label: Label) -> &mut Self {
+        self.labels.push(label);
+        match label {
+            Label::Loop(_) => self.sink().loop_(BlockType::Empty),
+            Label::Exit => self.sink().block(BlockType::Result(ValType::I32)),
+            _ => self.sink().block(BlockType::Empty),
+        };
+        self
+    }
+
+    pub fn if_(&mut self) -> &mut Self {
+        self.if_giving(None)
+    }
+
+    pub fn if_giving(&mut self, result: Option<ValType>) -> &mut Self {
+        self.labels.push(Label::Unnamed);
+        self.sink().if_(result.map_or(BlockType::Empty, BlockType::Result));
+        self
+    }
+
+    pub fn end(&mut self) -> &mut Self {
+        self.labels.pop();
+        self.sink().end();
+        self
+    }
+
+    /// Takes back the `count` blocks that were opened at `position`; no branch may cross them.
+    pub fn unopen(&mut self, position: usize, count: usize) {
+        self.bytes.drain(position..position + 2 * count);
+        self.labels.truncate(self.labels.len() - count);
+    }
+
+    pub fn depth(&self, label: Label) -> Option<u32> {
+        self.labels.iter().rev().position(|&open| open == label).map(|depth| depth as u32)
+    }
+
+    pub fn br(&mut self, label: Label) -> &mut Self {
+        let depth = self.depth(label).unwrap_or(u32::MAX);
+        self.sink().br(depth);
+        self
+    }
+
+    pub fn br_if(&mut self, label: Label) -> &mut Self {
+        let depth = self.depth(label).unwrap_or(u32::MAX);
+        self.sink().br_if(depth);
+        self
+    }
+
+    pub fn br_table(&mut self, depths: Vec<u32>) -> &mut Self {
+        self.sink().br_table(depths, 0);
+        self
+    }
+
+    /// Frees the locals that hold none of `live`.
+    pub fn next_instruction(&mut self, live: impl Iterator<Item = Operand>) {
+        self.instruction += 1;
+        for local in live.flat_map(Operand::locals).flatten() {
+            let needed_until = &mut self.locals[local as usize].1;
+            *needed_until = self.instruction.max(*needed_until);
+        }
+    }
+
+    /// A local that is never reused.
+    pub fn reserve(&mut self, carrier: ValType) -> u32 {
+        self.locals.push((carrier, RESERVED));
+        self.locals.len() as u32 - 1
+    }
+
+    pub fn temporary(&mut self, carrier: ValType) -> u32 {
+        let is_free = |&(own, needed_until): &_| own == carrier && needed_until < self.instruction;
+        let local = self.locals.iter().position(is_free).map(|local| local as u32);
+        let local = local.unwrap_or_else(|| self.reserve(carrier));
+        self.locals[local as usize].1 = self.instruction;
+        local
+    }
+
+    /// Pops into a new local.
+    pub fn keep(&mut self, carrier: ValType) -> u32 {
+        let local = self.temporary(carrier);
+        self.local_set(local);
+        local
+    }
+
+    /// Pops an address.
+    pub fn keep_place(&mut self) -> Place {
+        Place(Some(self.keep(ValType::I32)), 0)
+    }
+
+    pub fn keep_truth(&mut self) -> Operand {
+        Operand::Truth(self.keep(ValType::I32))
+    }
+
+    pub fn keep_int(&mut self) -> Operand {
+        self.keep_value(Some(Tag::INT))
+    }
+
+    pub fn keep_float(&mut self) -> Operand {
+        self.keep_value(Some(Tag::FLOAT))
+    }
+
+    /// Pops the carriers of a type into new locals.
+    pub fn keep_value(&mut self, known: Type) -> Operand {
+        let operand = self.new_operand(known);
+        self.pop_into(operand);
+        operand
+    }
+
+    pub fn new_operand(&mut self, known: Type) -> Operand {
+        held_in(known, &mut |carrier| self.temporary(carrier))
+    }
+
+    pub fn pop_into(&mut self, operand: Operand) -> &mut Self {
+        for local in operand.locals().into_iter().rev().flatten() {
+            self.local_set(local);
+        }
+        self
+    }
+
+    /// Pushes a value as the carriers of a type that covers it.
+    pub fn carry(&mut self, operand: Operand, known: Type) -> &mut Self {
+        match known {
+            Some(Tag::NULL) => self,
+            Some(Tag::FLOAT) => self.float(operand),
+            Some(_) => self.bits(operand),
+            None => self.tag(operand).bits(operand),
+        }
+    }
+
+    pub fn copy(&mut self, from: Operand, to: Operand) -> &mut Self {
+        self.carry(from, to.known()).pop_into(to)
+    }
+
+    pub fn tag_const(&mut self, tag: Tag) -> &mut Self {
+        self.i32_const(tag.0 as i32)
+    }
+
+    pub fn tag(&mut self, operand: Operand) -> &mut Self {
+        match (operand, operand.known()) {
+            (Operand::Tagged { tag, .. }, _) => self.local_get(tag),
+            (_, known) => self.tag_const(known.unwrap_or(Tag::NULL)),
+        }
+    }
+
+    pub fn has_tag(&mut self, operand: Operand, tag: Tag) -> &mut Self {
+        self.tag(operand).tag_const(tag).i32_eq()
+    }
+
+    pub fn bits(&mut self, operand: Operand) -> &mut Self {
+        match operand {
+            Operand::Constant(_, bits) => self.i64_const(bits as i64),
+            Operand::Truth(local) => self.local_get(local).i64_extend_i32_u(),
+            Operand::Float(local) => self.local_get(local).i64_reinterpret_f64(),
+            Operand::Bits(_, bits) | Operand::Tagged { bits, .. } => self.local_get(bits),
+        }
+    }
+
+    /// The payload, read as a float.
+    pub fn float(&mut self, operand: Operand) -> &mut Self {
+        match operand {
+            Operand::Float(local) => self.local_get(local),
+            Operand::Constant(_, bits) => self.f64_const(f64::from_bits(bits)),
+            _ => self.bits(operand).f64_reinterpret_i64(),
+        }
+    }
+
+    pub fn handle(&mut self, operand: Operand) -> &mut Self {
+        self.bits(operand).i32_wrap_i64()
+    }
+
+    /// Pushes an i32 that is 1 if the value is true, else 0.
+    pub fn truth(&mut self, operand: Operand) -> &mut Self {
+        match operand {
+            Operand::Constant(tag, bits) => self.i32_const(Value { tag, bits }.is_true().into()),
+            Operand::Truth(local) => self.local_get(local),
+            Operand::Float(local) => self.local_get(local).f64_const(0.0).f64_ne(),
+            Operand::Bits(Tag::INT, local) => self.local_get(local).i64_const(0).i64_ne(),
+            Operand::Bits(..) => self.i32_const(1),
+            Operand::Tagged { tag, bits } => {
+                // Half the tag is 1 for a float, and shifts its sign away.
+                self.local_get(bits).local_get(tag).i32_const(1).i32_shr_u().i64_extend_i32_u();
+                self.i64_shl().i64_const(0).i64_ne();
+                self.local_get(tag).tag_const(Tag::FLOAT).i32_gt_u().i32_or()
+            }
+        }
+    }
+
+    /// Pushes the carriers of a value in memory, whose type is known or not.
+    pub fn load(&mut self, value: Place, known: Type) -> &mut Self {
+        let bits = value.plus(PAYLOAD);
+        match known {
+            Some(Tag::NULL) => self,
+            Some(Tag::FLOAT) => self.f64_load(bits),
+            Some(_) => self.i64_load(bits),
+            None => self.i32_load(value).i64_load(bits),
+        }
+    }
+
+    pub fn load_value(&mut self, value: Place, known: Type) -> Operand {
+        self.load(value, known).keep_value(known)
+    }
+
+    pub fn store_bits(&mut self, word: Place, operand: Operand) -> &mut Self {
+        match operand {
+            Operand::Float(local) => self.address(word).local_get(local).f64_store(word),
+            _ => self.address(word).bits(operand).i64_store(word),
+        }
+    }
+
+    pub fn store(&mut self, value: Place, operand: Operand) -> &mut Self {
+        match operand.known() {
+            Some(tag) => self.address(value).i64_const(tag.0 as i64),
+            None => self.address(value).tag(operand).i64_extend_i32_u(),
+        };
+        self.i64_store(value).store_bits(value.plus(PAYLOAD), operand)
+    }
+}
+
+pub const PAYLOAD: usize = std::mem::offset_of!(Value, bits);
+pub const VALUE: usize = size_of::<Value>();
+
+/// An operand of a type, in the locals that `local` gives for its carriers, in order.
+pub fn held_in(known: Type, local: &mut dyn FnMut(ValType) -> u32) -> Operand {
+    match known {
+        Some(Tag::NULL) => Operand::NULL,
+        Some(Tag::FLOAT) => Operand::Float(local(ValType::F64)),
+        Some(tag) => Operand::Bits(tag, local(ValType::I64)),
+        None => Operand::Tagged { tag: local(ValType::I32), bits: local(ValType::I64) },
+    }
+}

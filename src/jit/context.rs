@@ -1,0 +1,130 @@
+//! The memory that compiled code and the machine share, and the helpers that compiled code calls.
+
+use std::rc::Rc;
+
+use super::feedback::WINDOW;
+use crate::isa::Op;
+use crate::program::Program;
+use crate::runtime::{Console, Outcome, Runtime, Value};
+
+/// The most classes that one compiled call enters.
+pub const MOST_SCOPES: usize = 6;
+/// Room for a full window, as many results of a call, the classes entered and a module class.
+const EXCHANGED: usize = 2 * WINDOW + MOST_SCOPES + 2;
+
+/// One compiled call that gave up. The values that it saved follow those of the one before.
+pub struct Record {
+    pub function: u32,
+    pub exit: u32,
+    pub fuel: i32,
+    pub locals: usize,
+    pub floor: usize,
+    pub first_value: usize,
+}
+
+/// It stays at one address, which compiled code has built in. While that code runs, the machine's
+/// runtime and console are moved here, so nothing else can hold a reference to them.
+#[repr(C)]
+pub struct Context {
+    pub runtime: Runtime,
+    /// Operands, results, and the values that an exit saves.
+    pub exchange: [Value; EXCHANGED],
+    /// Addresses: of cell 0, and of the ends that calls and the stack may reach.
+    pub cells: usize,
+    pub locals_end: usize,
+    pub stack_top: usize,
+    pub stack_end: usize,
+    pub counts: usize,
+    pub heap_work: u64,
+    pub console: Console,
+    program: Rc<Program>,
+    /// Innermost first.
+    pub records: Vec<Record>,
+    pub saved: Vec<Value>,
+}
+
+/// What compiled code imports, in order. Each but `Leave` takes the context and one number, works
+/// on the exchange, and says whether it succeeded. If not, the interpreter takes the instruction.
+#[derive(Clone, Copy)]
+pub enum Helper {
+    Apply,
+    Gather,
+    Instantiate,
+    Leave,
+}
+
+impl Helper {
+    pub const ALL: [Self; 4] = [Self::Apply, Self::Gather, Self::Instantiate, Self::Leave];
+
+    pub fn name(self) -> String {
+        char::from(b'a' + self as u8).into()
+    }
+
+    /// In wasm, the function's index in the table.
+    pub fn pointer(self) -> usize {
+        (match self {
+            Self::Apply => apply as *const (),
+            Self::Gather => gather as *const (),
+            Self::Instantiate => instantiate as *const (),
+            Self::Leave => leave as *const (),
+        }) as usize
+    }
+}
+
+impl Context {
+    pub fn new(program: &Rc<Program>) -> Box<Self> {
+        Box::new(Self {
+            runtime: Runtime::default(),
+            exchange: [Value::NULL; EXCHANGED],
+            cells: 0,
+            locals_end: 0,
+            stack_top: 0,
+            stack_end: 0,
+            counts: 0,
+            heap_work: 0,
+            console: Console::default(),
+            program: Rc::clone(program),
+            records: Vec::new(),
+            saved: Vec::new(),
+        })
+    }
+
+    #[inline(always)]
+    fn attempt(&mut self, operation: impl FnOnce(&mut Self) -> Outcome) -> u32 {
+        if self.runtime.heap.meter.work > self.heap_work {
+            return 0;
+        }
+        operation(self).map_or(0, |result| {
+            self.exchange[0] = result;
+            1
+        })
+    }
+}
+
+extern "C" fn apply(context: &mut Context, op: Op) -> u32 {
+    context.attempt(|Context { runtime, console, exchange: [a, b, c, ..], .. }| {
+        runtime.apply(console, op, &[*a, *b, *c])
+    })
+}
+
+extern "C" fn gather(context: &mut Context, count: usize) -> u32 {
+    context.attempt(|context| context.runtime.heap.gather(&context.exchange[..count]))
+}
+
+extern "C" fn instantiate(context: &mut Context, literal: usize) -> u32 {
+    context.attempt(|context| context.runtime.heap.instantiate(&context.program.literals[literal]))
+}
+
+/// `exit` has the number of saved values in its low byte.
+extern "C" fn leave(
+    exit: u32,
+    context: &mut Context,
+    function: u32,
+    fuel: i32,
+    locals: usize,
+    floor: usize,
+) {
+    let first_value = context.saved.len();
+    context.records.push(Record { function, exit: exit >> 8, fuel, locals, floor, first_value });
+    context.saved.extend(context.exchange.iter().take(exit as u8 as usize));
+}

@@ -1,0 +1,216 @@
+//! Fast paths on arrays.
+
+use std::mem::offset_of;
+
+use super::{Emitter, Flow};
+use crate::isa::Op;
+use crate::jit::body::{Body, Operand, Place};
+use crate::jit::context::Context;
+use crate::jit::feedback::Seen;
+use crate::runtime::Tag;
+use crate::runtime::array::{Array, Element};
+
+const ELEMENT: usize = offset_of!(Array, element);
+const LENGTH: usize = offset_of!(Array, length);
+
+impl Emitter<'_> {
+    pub(super) fn array_path(
+        &mut self,
+        op: Op,
+        [array, b, c]: [Operand; 3],
+        seen: Seen,
+    ) -> Option<Operand> {
+        let header = self.header(array);
+        match op {
+            Op::Length | Op::Garl => Some(self.w.i64_load32_u(header.plus(LENGTH)).keep_int()),
+            Op::GetIndex | Op::Gare => {
+                let position = self.position(header, b)?;
+                Some(self.read(header, position, seen))
+            }
+            Op::Sare => self.store_element(array, seen, b, c),
+            Op::Add => self.append(header, seen, b),
+            Op::ArrayPop => {
+                let last = self.position(header, Operand::Constant(Tag::INT, u64::MAX))?;
+                let (element, length) = (self.read(header, last, seen), header.plus(LENGTH));
+                self.w.address(length).handle(last).i32_store(length);
+                Some(element)
+            }
+            _ => None,
+        }
+    }
+
+    fn header(&mut self, array: Operand) -> Place {
+        let arrays = self.field(offset_of!(Context, runtime.heap.arrays.address));
+        self.w.handle(array).size(size_of::<Array>()).i32_mul().i32_load(arrays).i32_add();
+        self.w.keep_place()
+    }
+
+    /// An index that is within the array. It counts from the end only if it is a constant.
+    fn position(&mut self, header: Place, index: Operand) -> Option<Operand> {
+        index.is(Tag::INT).then_some(())?;
+        let length = header.plus(LENGTH);
+        let position = match index.constant_int() {
+            Some(..0) => self.w.bits(index).i64_load32_u(length).i64_add().keep_int(),
+            _ => index,
+        };
+        self.w.bits(position).i64_load32_u(length).i64_ge_u();
+        self.bail_if();
+        Some(position)
+    }
+
+    fn element_place(&mut self, header: Place, position: Operand, element: Element) -> Place {
+        self.w.handle(position).i32_const(element.bytes().ilog2() as i32).i32_shl();
+        self.w.i32_load(header.plus(offset_of!(Array, address))).i32_add().keep_place()
+    }
+
+    fn element_type(&mut self, header: Place, compared: Element) -> &mut Body {
+        self.w.i32_load(header.plus(ELEMENT)).i32_const(compared.0 as i32)
+    }
+
+    fn read(&mut self, header: Place, position: Operand, seen: Seen) -> Operand {
+        let ints = seen.has_element(Element::INT) || seen.has_element(Element::BLANK);
+        match (ints, seen.has_element(Element::FLOAT), seen.has_tagged_elements()) {
+            (true, false, false) => {
+                self.element_type(header, Element::INT).i32_gt_u();
+                self.bail_if();
+                let place = self.element_place(header, position, Element::INT);
+                self.w.i64_load(place).keep_int()
+            }
+            (false, true, false) => {
+                self.element_type(header, Element::FLOAT).i32_ne();
+                self.bail_if();
+                let place = self.element_place(header, position, Element::FLOAT);
+                self.w.f64_load(place).keep_float()
+            }
+            (false, false, true) => {
+                self.element_type(header, Element::FLOAT).i32_le_u();
+                self.bail_if();
+                let place = self.element_place(header, position, Element::ANY);
+                self.w.load_value(place, None)
+            }
+            _ => {
+                let result = self.w.new_operand(None);
+                self.element_type(header, Element::FLOAT).i32_gt_u().if_();
+                let place = self.element_place(header, position, Element::ANY);
+                self.w.load(place, None).pop_into(result).else_();
+                let place = self.element_place(header, position, Element::INT);
+                self.element_type(header, Element::FLOAT).i32_eq().tag_const(Tag::INT).i32_add();
+                self.w.i64_load(place).pop_into(result).end();
+                result
+            }
+        }
+    }
+
+    /// Bails unless the array takes the value as it is, then calls `store` for each way of storing
+    /// it that was seen. `store` may bail too, before it writes.
+    fn store_if_taken(
+        &mut self,
+        header: Place,
+        seen: Seen,
+        value: Operand,
+        store: &dyn Fn(&mut Self, Element),
+    ) -> Option<Operand> {
+        let bare = value.known().filter(|&tag| matches!(tag, Tag::INT | Tag::FLOAT));
+        let bare = bare.map(|tag| Element(tag.0 as u32));
+        let was_blank = seen.has_element(Element::BLANK);
+        let bare = bare.filter(|&element| seen.has_element(element) || was_blank);
+        let tagged = seen.has_tagged_elements() || bare.is_none() && was_blank;
+        if let Some(element) = bare {
+            if tagged {
+                self.element_type(header, Element::FLOAT).i32_le_u().if_();
+            }
+            self.element_type(header, element).i32_ne();
+            if was_blank {
+                self.element_type(header, Element::BLANK).i32_ne().i32_and();
+            }
+            self.bail_if();
+            store(self, element);
+            if was_blank {
+                // A blank array's zeros are already those of either kind of number.
+                let place = header.plus(ELEMENT);
+                self.w.address(place).i32_const(element.0 as i32).i32_store(place);
+            }
+            if !tagged {
+                return Some(Operand::NULL);
+            }
+            self.w.else_();
+        } else if !tagged {
+            return None;
+        }
+        self.element_type(header, Element::ANY).i32_ne().if_();
+        self.element_type(header, Element::FLOAT).i32_le_u();
+        self.w.i32_load(header.plus(ELEMENT)).tag(value).i32_ne().has_tag(value, Tag::NULL);
+        self.element_type(header, Element::STRING).i32_gt_u().i32_and().i32_gt_u().i32_or();
+        self.bail_if();
+        self.w.end();
+        store(self, Element::ANY);
+        if bare.is_some() {
+            self.w.end();
+        }
+        Some(Operand::NULL)
+    }
+
+    fn put(&mut self, header: Place, position: Operand, element: Element, value: Operand) {
+        let place = self.element_place(header, position, element);
+        if element.is_tagged() {
+            self.w.store(place, value);
+        } else {
+            self.w.store_bits(place, value);
+        }
+    }
+
+    pub(super) fn store_element(
+        &mut self,
+        array: Operand,
+        seen: Seen,
+        index: Operand,
+        value: Operand,
+    ) -> Option<Operand> {
+        array.is(Tag::ARRAY).then_some(())?;
+        let header = self.header(array);
+        let position = self.position(header, index)?;
+        self.store_if_taken(header, seen, value, &|this, element| {
+            this.put(header, position, element, value)
+        })
+    }
+
+    fn append(&mut self, header: Place, seen: Seen, value: Operand) -> Option<Operand> {
+        let length = header.plus(LENGTH);
+        let position = self.w.i64_load32_u(length).keep_int();
+        self.w.handle(position).i32_load(header.plus(offset_of!(Array, capacity))).i32_eq();
+        self.bail_if();
+        self.expect_bails();
+        self.store_if_taken(header, seen, value, &|this, element| {
+            this.charge_heap(element.bytes());
+            this.put(header, position, element, value);
+            this.w.address(length).handle(position).i32_const(1).i32_add().i32_store(length);
+        })
+    }
+
+    /// Counts an allocation, or bails if it calls for a collection.
+    fn charge_heap(&mut self, bytes: u64) {
+        let counted = self.field(offset_of!(Context, runtime.heap.meter.bytes));
+        let threshold = self.field(offset_of!(Context, runtime.heap.meter.threshold));
+        let total = self.w.i64_load(counted).i64_const(bytes as i64).i64_add().keep_int();
+        self.w.bits(total).i64_load(threshold).i64_gt_u();
+        self.bail_if();
+        self.w.store_bits(counted, total);
+    }
+
+    /// `darr`, for each short length that it has had.
+    pub(super) fn scatter(&mut self) -> Flow {
+        let array = self.pop_early(Some(Tag::ARRAY))?;
+        let header = self.header(array);
+        self.arms(
+            &|this, length| _ = this.w.i32_load(header.plus(LENGTH)).size(length as usize).i32_eq(),
+            &|this, length| {
+                let int = |int: u32| Operand::Constant(Tag::INT, int.into());
+                let read = |index| this.read(header, int(index), Seen::default());
+                let mut pushed: Vec<Operand> = (0..length).rev().map(read).collect();
+                pushed.push(int(length));
+                this.replace(0, &pushed);
+                Ok(())
+            },
+        )
+    }
+}

@@ -1,0 +1,192 @@
+//! Blocks, the jumps between them, and fuel.
+
+use std::mem::offset_of;
+
+use wasm_encoder::ValType;
+
+use super::{Emitter, Ended, Flow, Frame, slot_place, widen_or_set};
+use crate::jit::body::{Operand, held_in};
+use crate::jit::context::Context;
+use crate::jit::feedback::{Type, WINDOW, widen};
+use crate::jit::unit::{Convention, Shape};
+
+impl Emitter<'_> {
+    /// Where the value at a position is kept between blocks.
+    fn home(&mut self, position: usize, known: Type) -> Operand {
+        self.homes.resize(self.homes.len().max(position + 1), [None; 3]);
+        held_in(known, &mut |carrier| {
+            let index = usize::from(carrier != ValType::I32) + usize::from(carrier == ValType::F64);
+            *self.homes[position][index].get_or_insert_with(|| self.w.reserve(carrier))
+        })
+    }
+
+    /// The state in which a block starts. A slot of no one type stays in memory alone.
+    fn frame_at(&mut self, pc: u32, shape: Shape) -> Frame {
+        let mut frame = Frame { scopes: shape.scopes, pc, uncharged_from: pc, ..Frame::default() };
+        for (position, &known) in shape.slots.iter().enumerate() {
+            frame.slots.push(known.map(|_| self.home(position, known)));
+        }
+        for (position, known) in (shape.slots.len()..).zip(shape.stack) {
+            frame.stack.push(self.home(position, known));
+        }
+        frame
+    }
+
+    /// Widens the shape of the block at `pc` to cover another, and gives it with its number.
+    pub(super) fn merge(&mut self, pc: u32, seen: Shape) -> Flow<(u32, Shape)> {
+        let unit = self.unit();
+        let block = unit.structure.containing(pc);
+        let is_new = unit.shapes[block as usize].is_none();
+        let shape = unit.shapes[block as usize].get_or_insert_with(|| seen.clone());
+        if shape.stack.len() != seen.stack.len() {
+            return Err(self.become_loose());
+        }
+        let widened = widen(&mut shape.slots, seen.slots) | widen(&mut shape.stack, seen.stack);
+        let shape = shape.clone();
+        // A new block that lies ahead is still to be written in this pass.
+        let is_behind = unit.structure.blocks[block as usize].loop_end.is_some();
+        unit.is_stale |= widened || is_new && is_behind;
+        Ok((block, shape))
+    }
+
+    /// Loads the state of a running call, and goes to its loop.
+    pub(super) fn resumptions(&mut self) {
+        let Some(resume) = self.convention.resume else { return };
+        self.w.local_get(resume).if_();
+        for pc in self.unit().resumed.clone() {
+            let block = self.unit().structure.containing(pc);
+            let Some(shape) = self.unit().shapes[block as usize].clone() else { continue };
+            let frame = self.frame_at(pc, shape);
+            self.w.local_get(resume).i32_const(block as i32 + 1).i32_eq().if_();
+            for (slot, home) in (0..).zip(frame.slots) {
+                home.iter()
+                    .for_each(|&it| _ = self.w.load(slot_place(slot), it.known()).pop_into(it));
+            }
+            for (position, home) in frame.stack.into_iter().enumerate() {
+                let place = self.exchange(position);
+                self.w.load(place, home.known()).pop_into(home);
+            }
+            self.units[self.index as usize].structure.branch(&mut self.w, block, self.wanted);
+            self.w.end();
+        }
+        self.w.unreachable().end();
+    }
+
+    pub(super) fn block(&mut self, block: u32) -> Flow {
+        let shape = self.unit().shapes[block as usize].clone().ok_or(Ended)?;
+        let blocks = &self.unit().structure.blocks[block as usize..];
+        let (start, is_loop) = (blocks[0].pc, blocks[0].loop_end.is_some());
+        let next = blocks.get(1).map(|next| next.pc);
+        self.frame = self.frame_at(start, shape);
+        if is_loop {
+            self.check_fuel();
+        }
+        for pc in start.. {
+            if Some(pc) == next {
+                break;
+            }
+            self.frame.pc = pc;
+            self.instruction()?;
+        }
+        let next = next.ok_or(Ended)?;
+        Err(self.jump(next, next))
+    }
+
+    /// Charges and counts the instructions before `end`, and moves the frame on to `pc`.
+    pub(super) fn charge(&mut self, end: u32, pc: u32) {
+        let start = self.frame.uncharged_from;
+        if end > start {
+            self.w.local_get(Convention::FUEL).i32_const((end - start) as i32).i32_sub();
+            self.w.local_set(Convention::FUEL);
+            if self.environment.probes.profiling() {
+                let counts = self.field(offset_of!(Context, counts));
+                let counts = self.w.i32_load(counts).keep_place();
+                for (pc, difference) in [(start, 1), (end, -1)] {
+                    let count = counts.plus(pc as usize * size_of::<u64>());
+                    self.w.address(count).i64_load(count).i64_const(difference).i64_add();
+                    self.w.i64_store(count);
+                }
+            }
+        }
+        (self.frame.pc, self.frame.uncharged_from) = (pc, pc);
+        (self.frame.has_folded, self.frame.popped) = (false, None);
+    }
+
+    /// Goes to the block at `target`, having run the instructions before `end`.
+    pub(super) fn jump(&mut self, target: u32, end: u32) -> Ended {
+        self.charge(end, target);
+        self.flush(0);
+        let Frame { stack, slots, scopes, .. } = self.frame.clone();
+        let seen = Shape {
+            slots: slots.iter().map(|slot| slot.and_then(Operand::known)).collect(),
+            stack: stack.iter().map(|operand| operand.known()).collect(),
+            scopes,
+        };
+        let Ok((block, shape)) = self.merge(target, seen) else { return Ended };
+        let homes = self.frame_at(target, shape);
+        let slots = slots.into_iter().zip(homes.slots).filter_map(|(from, to)| from.zip(to));
+        let moves = slots.chain(stack.into_iter().zip(homes.stack));
+        let moves: Vec<(Operand, Operand)> = moves.filter(|(from, to)| from != to).collect();
+        // All are read before any is written, since one may be another's source.
+        moves.iter().for_each(|&(from, to)| _ = self.w.carry(from, to.known()));
+        moves.iter().rev().for_each(|&(_, to)| _ = self.w.pop_into(to));
+        self.units[self.index as usize].structure.branch(&mut self.w, block, self.wanted);
+        Ended
+    }
+
+    /// Pops a condition, and under it writes code that does not come back.
+    pub(super) fn aside(&mut self, write: &mut dyn FnMut(&mut Self) -> Ended) {
+        let frame = self.frame.clone();
+        self.w.if_();
+        write(self);
+        self.w.unreachable().end();
+        self.frame = frame;
+    }
+
+    /// Writes one arm for each target that the instruction has had, and an exit for any other.
+    /// `test` pushes whether it has that target now.
+    pub(super) fn arms(
+        &mut self,
+        test: &dyn Fn(&mut Self, u32),
+        arm: &dyn Fn(&mut Self, u32) -> Flow,
+    ) -> Flow {
+        let (targets, next) = (&self.site().targets, self.frame.pc + 1);
+        let (&last, others) = targets.split_last().ok_or_else(|| self.exit())?;
+        for &target in others {
+            test(self, target);
+            self.aside(&mut |this| {
+                arm(this, target).err().unwrap_or_else(|| this.jump(next, next))
+            });
+        }
+        test(self, last);
+        self.w.i32_eqz();
+        self.exit_if();
+        arm(self, last)
+    }
+
+    /// Returns the stack, having run the instructions before `end`.
+    pub(super) fn finish(&mut self, end: u32) -> Ended {
+        self.charge(end, self.layout.end);
+        self.flush(0);
+        let seen = self.frame.stack.iter().map(|operand| operand.known()).collect();
+        if self.admit_results(self.index, seen).is_ok() {
+            self.w.local_get(Convention::FUEL);
+            for (position, known) in self.unit().result_types().to_vec().into_iter().enumerate() {
+                self.w.carry(self.frame.stack[position], known);
+            }
+            self.w.return_();
+        }
+        Ended
+    }
+
+    pub(super) fn admit_results(&mut self, unit: u32, seen: Vec<Type>) -> Flow {
+        let results = &mut self.units[unit as usize].results;
+        if seen.len() > WINDOW || results.as_ref().is_some_and(|it| it.len() != seen.len()) {
+            return Err(self.become_loose());
+        }
+        if widen_or_set(results, seen) {
+            self.signature_changed(unit);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,256 @@
+//! One instruction's code, by its action.
+
+use std::mem::offset_of;
+
+use wasm_encoder::ValType;
+
+use super::calls::Call;
+use super::{Emitter, Flow, slot_place};
+use crate::isa::Op;
+use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
+use crate::jit::context::{Context, Helper, MOST_SCOPES};
+use crate::jit::feedback::WINDOW;
+use crate::runtime::table::{Entry, Table};
+use crate::runtime::{Tag, Value};
+use crate::vm::action::Action;
+
+impl Emitter<'_> {
+    pub(super) fn instruction(&mut self) -> Flow {
+        let (frame, code) = (&self.frame, self.environment.code);
+        let live = frame.stack.iter().chain(frame.slots.iter().flatten());
+        self.w.next_instruction(live.copied());
+        if self.environment.probes.breaks_at(frame.pc) || frame.stack.len() > WINDOW {
+            return Err(self.exit());
+        }
+        let linked = code.linked[frame.pc as usize];
+        if let Some(cell) = linked.folded {
+            if !matches!(linked.action, Action::Apply(_) | Action::Shuffle(_) | Action::Constant(_))
+            {
+                return Err(self.exit());
+            }
+            self.frame.stack.push(Operand::constant(code.cells[cell as usize]));
+            self.frame.has_folded = true;
+        }
+        self.action(linked.action)
+    }
+
+    fn push(&mut self, value: Operand) {
+        self.replace(0, &[value]);
+    }
+
+    fn cell(&mut self, cell: u32) -> Place {
+        let cells = self.field(offset_of!(Context, cells));
+        self.w.i32_load(cells).keep_place().plus(cell as usize * VALUE)
+    }
+
+    fn set_slot(&mut self, slot: u32, value: Operand) {
+        let old = self.frame.slots[slot as usize].replace(value);
+        if value.known().is_some() && old.and_then(Operand::known) == value.known() {
+            self.w.store_bits(slot_place(slot).plus(PAYLOAD), value);
+        } else {
+            self.w.store(slot_place(slot), value);
+        }
+    }
+
+    fn action(&mut self, action: Action) -> Flow {
+        let (code, next) = (self.environment.code, self.frame.pc + 1);
+        match action {
+            Action::Constant(cell) => self.push(Operand::constant(code.cells[cell as usize])),
+            Action::GetSlot(slot) => {
+                let held = &mut self.frame.slots[slot as usize];
+                let value = *held.get_or_insert_with(|| self.w.load_value(slot_place(slot), None));
+                self.push(value);
+            }
+            Action::SetSlot(slot) => {
+                self.inspect(1)?;
+                self.set_slot(slot, self.peek(0));
+                self.replace(1, &[]);
+            }
+            Action::GetGlobal(cell) | Action::LoadGlobal(cell) => {
+                let place = self.cell(cell);
+                let value = self.w.load_value(place, None);
+                if action == Action::LoadGlobal(cell) {
+                    self.w.has_tag(value, Tag::ABSENT);
+                    self.exit_if();
+                }
+                self.push(value);
+            }
+            Action::SetGlobal(cell) => {
+                self.reach(1)?;
+                let (place, value) = (self.cell(cell), self.peek(0));
+                self.w.store(place, value);
+                self.replace(1, &[]);
+            }
+            Action::Shuffle(shuffle) => {
+                let (pops, picture) = shuffle.picture();
+                self.rearrange(pops, &mut picture.iter().map(|index| pops - 1 - index))?;
+            }
+            Action::Reverse(count) => self.rearrange(count as usize, &mut (0..count as usize))?,
+            Action::Apply(op) => self.apply(op)?,
+            Action::Gather(count) => {
+                self.reach(count as usize)?;
+                let values = self.frame.stack[self.frame.stack.len() - count as usize..].to_vec();
+                let array = self.helper(Helper::Gather, count, &values, Some(Tag::ARRAY));
+                self.replace(values.len(), &[array]);
+            }
+            Action::Instantiate(literal) => {
+                let value = self.helper(Helper::Instantiate, literal, &[], None);
+                self.push(value);
+            }
+            Action::Scatter => self.scatter()?,
+            Action::Jump(target) => return Err(self.jump(target, next)),
+            Action::Branch { when, target } => {
+                self.inspect(1)?;
+                let condition = self.peek(0);
+                self.replace(1, &[]);
+                self.w.truth(condition);
+                if !when {
+                    self.w.i32_eqz();
+                }
+                self.aside(&mut |this| this.jump(target, next));
+            }
+            Action::Computed(op) => {
+                let (index, function) = (self.pop_early(Some(Tag::INT))?, self.observed.function);
+                self.arms(
+                    &|this, target| _ = this.w.bits(index).i64_const(target.into()).i64_eq(),
+                    &|this, target| match code.resolve(function, op, target.into()) {
+                        Ok(action) => this.action(action),
+                        Err(_) => Err(this.exit()),
+                    },
+                )?;
+            }
+            Action::Call(function) => {
+                let count = Some(code.functions[function as usize].parameters);
+                self.call(function, Call { count, tail: false, module: None })?;
+            }
+            Action::Return | Action::End if self.observed.function > 0 => {
+                return Err(self.finish(next - u32::from(action == Action::End)));
+            }
+            _ => self.object_action(action)?,
+        }
+        Ok(())
+    }
+
+    /// Replaces the top values with those at the given depths.
+    fn rearrange(&mut self, pops: usize, depths: &mut dyn Iterator<Item = usize>) -> Flow {
+        self.reach(pops)?;
+        let pushed: Vec<Operand> = depths.map(|depth| self.peek(depth)).collect();
+        self.replace(pops, &pushed);
+        Ok(())
+    }
+
+    fn object_action(&mut self, action: Action) -> Flow {
+        match action {
+            Action::Load(name) => {
+                let value = self.attribute(name)?;
+                self.push(value);
+            }
+            Action::Save(name) => {
+                self.reach(1)?;
+                self.set_attribute(name, self.peek(0))?;
+                self.replace(1, &[]);
+            }
+            Action::Copy(name) => {
+                self.reach(1)?;
+                let copy = self.helper(Helper::Apply, Op::Clone as u32, &[self.peek(0)], None);
+                let operands = [copy, self.current_class(), self.name(name)];
+                self.helper(Helper::Apply, Op::SetIndex as u32, &operands, Some(Tag::NULL));
+            }
+            Action::Enter(name) if self.frame.scopes.len() < MOST_SCOPES => {
+                let class = match name {
+                    Some(name) => self.attribute(name)?,
+                    None => self.pop_early(None)?,
+                };
+                let class = self.narrow(class, Tag::CLASS)?;
+                self.replace(0, &[]);
+                self.frame.scopes.push(name);
+                let depth = self.frame.scopes.len();
+                if self.classes.len() == depth {
+                    self.classes.push(self.w.reserve(ValType::I64));
+                }
+                self.w.bits(class).local_set(self.classes[depth]);
+                let unit = self.unit();
+                unit.deepest_scope = unit.deepest_scope.max(depth);
+            }
+            // Only the machine knows the classes that the caller entered.
+            Action::Leave { to_root, first_slot, end_slot }
+                if to_root || !self.frame.scopes.is_empty() =>
+            {
+                if to_root {
+                    self.w.local_get(self.classes[0]).i64_const(self.environment.root.into());
+                    self.w.i64_ne();
+                    self.exit_if();
+                }
+                self.frame.scopes.truncate(if to_root { 0 } else { self.frame.scopes.len() - 1 });
+                (first_slot..end_slot).for_each(|slot| self.set_slot(slot, Operand::NULL));
+            }
+            Action::CallValue { count, tail } => {
+                let callee = self.pop_early(None)?;
+                self.call_value(callee, Call { count: Some(count), tail, module: None })?;
+            }
+            Action::CallIf { name, tail } => {
+                let condition = self.pop_early(Some(Tag::INT))?;
+                match condition {
+                    Operand::Truth(local) => self.w.local_get(local),
+                    _ => self.w.bits(condition).i64_const(1).i64_eq(),
+                };
+                let (call, next) = (Call { count: None, tail, module: None }, self.frame.pc + 1);
+                self.aside(&mut |this| {
+                    let called = this.attribute(name).and_then(|it| this.call_value(it, call));
+                    called.err().unwrap_or_else(|| this.jump(next, next))
+                });
+                self.replace(0, &[]);
+            }
+            _ => return Err(self.exit()),
+        }
+        Ok(())
+    }
+
+    pub(super) fn current_class(&self) -> Operand {
+        Operand::Bits(Tag::CLASS, self.classes[self.frame.scopes.len()])
+    }
+
+    fn name(&self, name: u32) -> Operand {
+        Operand::constant(self.environment.code.name(name))
+    }
+
+    pub(super) fn table(&mut self, table: Operand) -> Place {
+        let tables = self.field(offset_of!(Context, runtime.heap.tables.address));
+        self.w.handle(table).size(size_of::<Table>()).i32_mul().i32_load(tables).i32_add();
+        self.w.keep_place()
+    }
+
+    /// The place of an attribute's value, if it is in the slot where it was seen.
+    fn cached_attribute(&mut self, name: Operand) -> Option<Place> {
+        let (slot, table) = (self.site().slot? as usize, self.table(self.current_class()));
+        self.w.i32_load(table.plus(offset_of!(Table, slot_count))).size(slot).i32_le_u();
+        self.bail_if();
+        let entries = self.w.i32_load(table.plus(offset_of!(Table, address))).keep_place();
+        let entry = entries.plus(slot * size_of::<Entry>());
+        self.w.i64_load(entry.plus(offset_of!(Entry, key) + offset_of!(Value, bits)));
+        self.w.bits(name).i64_ne();
+        self.bail_if();
+        Some(entry.plus(offset_of!(Entry, value)))
+    }
+
+    fn attribute(&mut self, name: u32) -> Flow<Operand> {
+        self.site().slot.ok_or_else(|| self.exit())?;
+        let name = self.name(name);
+        Ok(self.fast_or_applied(Op::GetIndex, &[self.current_class(), name], None, &|this| {
+            let place = this.cached_attribute(name)?;
+            Some(this.w.load_value(place, None))
+        }))
+    }
+
+    fn set_attribute(&mut self, name: u32, value: Operand) -> Flow {
+        self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
+        let name = self.name(name);
+        let operands = [value, self.current_class(), name];
+        self.fast_or_applied(Op::SetIndex, &operands, Some(Tag::NULL), &|this| {
+            let place = this.cached_attribute(name)?;
+            this.w.store(place, value);
+            Some(Operand::NULL)
+        });
+        Ok(())
+    }
+}

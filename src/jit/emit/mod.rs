@@ -1,0 +1,301 @@
+//! Writes one function, by running its instructions on a stack of operands.
+//!
+//! Code covers what the feedback has seen. Anything else, and every error, is an exit to the
+//! interpreter, taken before the instruction has changed anything.
+
+mod apply;
+mod arrays;
+mod calls;
+mod flow;
+mod instruction;
+mod numbers;
+mod stack;
+mod strings;
+
+use std::mem::offset_of;
+
+use wasm_encoder::ValType;
+
+use super::body::{Body, Label, Operand, PAYLOAD, Place, VALUE, held_in};
+use super::context::{Context, Helper};
+use super::exit::{Exit, Saved, Waiting};
+use super::feedback::{Feedback, Observed, Site, Type, WINDOW, widen};
+use super::unit::{Convention, Shape, Unit};
+use crate::runtime::{Tag, Value};
+use crate::vm::action::Action;
+use crate::vm::code::{Code, Layout};
+use crate::vm::probes::Probes;
+
+/// What a compilation reads.
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    pub code: &'a Code,
+    pub feedback: &'a Feedback,
+    pub probes: &'a Probes,
+    /// The address of the [`Context`].
+    pub context: usize,
+    /// The handle of the root class.
+    pub root: u32,
+}
+
+/// Code does not go on from here: it has jumped, returned or exited.
+struct Ended;
+
+type Flow<T = ()> = Result<T, Ended>;
+
+/// The machine's state at one point of the code being written.
+#[derive(Clone, Default)]
+struct Frame {
+    /// The top of the stack.
+    stack: Vec<Operand>,
+    /// Each slot's value if it is in a local too; memory always has it.
+    slots: Vec<Option<Operand>>,
+    scopes: Vec<Option<u32>>,
+    /// In a loose function: how many values of `stack` came from memory, whose top has not moved.
+    pulled: u32,
+    /// The first instruction that the fuel has not been charged for.
+    uncharged_from: u32,
+    pc: u32,
+    /// The top of `stack` is the instruction's folded integer, which an exit leaves out.
+    has_folded: bool,
+    /// The instruction has popped this, and an exit puts it back.
+    popped: Option<Operand>,
+}
+
+pub struct Emitter<'a> {
+    environment: Environment<'a>,
+    units: &'a mut [Unit],
+    index: u32,
+    layout: &'a Layout,
+    observed: &'a Observed,
+    convention: Convention,
+    w: Body,
+    frame: Frame,
+    exits: Vec<Exit>,
+    /// The local that names a block to go to.
+    wanted: u32,
+    /// By position (slots, then stack) and carrier: the locals that hold values between blocks.
+    homes: Vec<[Option<u32>; 3]>,
+    /// The locals with the handles of the current class and of those entered since.
+    classes: Vec<u32>,
+    /// How the function has to pass its stack instead; this pass is then void.
+    reshaped: Option<(bool, usize)>,
+    /// Set once the fast path being written can be left: whether that is to be expected.
+    slow_path: Option<bool>,
+}
+
+impl<'a> Emitter<'a> {
+    /// Writes a unit's code from the types known so far, and marks stale what that affects.
+    pub fn write(environment: &Environment<'a>, units: &'a mut [Unit], index: u32) {
+        let observed = &environment.feedback.functions[index as usize];
+        let convention = units[index as usize].convention();
+        let mut this = Self {
+            environment: *environment,
+            units,
+            index,
+            layout: &environment.code.functions[observed.function as usize],
+            observed,
+            convention,
+            w: Body::default(),
+            frame: Frame::default(),
+            exits: Vec::new(),
+            wanted: 0,
+            homes: Vec::new(),
+            classes: convention.class.into_iter().collect(),
+            reshaped: None,
+            slow_path: None,
+        };
+        _ = this.admit_arrivals();
+        this.function();
+        if let Some((loose, arity)) = this.reshaped {
+            this.unit().reshape(loose, arity);
+            this.signature_changed(index);
+        }
+        let (body, local_count) = this.w.finish();
+        let unit = &mut this.units[index as usize];
+        (unit.body, unit.local_count, unit.exits) = (Some(body), local_count, this.exits);
+    }
+
+    fn unit(&mut self) -> &mut Unit {
+        &mut self.units[self.index as usize]
+    }
+
+    fn is_loose(&self) -> bool {
+        self.units[self.index as usize].loose
+    }
+
+    fn site(&self) -> &'a Site {
+        &self.observed.sites[(self.frame.pc - self.layout.start) as usize]
+    }
+
+    fn field(&self, offset: usize) -> Place {
+        Place(None, self.environment.context + offset)
+    }
+
+    fn exchange(&self, position: usize) -> Place {
+        self.field(offset_of!(Context, exchange) + position * VALUE)
+    }
+
+    fn signature_changed(&mut self, unit: u32) {
+        for caller in self.units[unit as usize].callers.clone().into_iter().chain([unit]) {
+            self.units[caller as usize].is_stale = true;
+        }
+    }
+
+    fn become_loose(&mut self) -> Ended {
+        self.reshaped = Some((true, 0));
+        Ended
+    }
+
+    /// Lets the function be entered in the states that the interpreter reached it in.
+    fn admit_arrivals(&mut self) -> Flow {
+        for arrival in &self.observed.arrivals {
+            let top =
+                |count: usize| (0..count).rev().map(|at| *arrival.stack.get(at).unwrap_or(&None));
+            if self.unit().resumed.contains(&arrival.pc) {
+                let height = match arrival.height {
+                    _ if self.is_loose() => 0,
+                    Some(height) if height as usize <= WINDOW => height as usize,
+                    _ => return Err(self.become_loose()),
+                };
+                let (slots, stack) = (arrival.slots.clone(), top(height).collect());
+                self.merge(arrival.pc, Shape { slots, stack, scopes: Vec::new() })?;
+            } else if arrival.pc == self.layout.start {
+                let arguments = match self.layout.parameters as usize {
+                    0 => top(self.unit().arity).collect(),
+                    count => arrival.slots[..count].to_vec(),
+                };
+                self.admit_arguments(self.index, arguments);
+            }
+        }
+        Ok(())
+    }
+
+    fn admit_arguments(&mut self, unit: u32, arguments: Vec<Type>) {
+        if widen_or_set(&mut self.units[unit as usize].parameters, arguments) {
+            self.signature_changed(unit);
+        }
+    }
+
+    fn function(&mut self) {
+        self.w = Body::new(&self.unit().parameter_carriers());
+        self.wanted = self.convention.resume.unwrap_or_else(|| self.w.reserve(ValType::I32));
+        let (unit, block_count) = (self.index as usize, self.unit().shapes.len() as u32);
+        self.w.block(Label::Exit);
+        self.units[unit].structure.open_labels(&mut self.w, 0, block_count);
+        self.resumptions();
+        _ = self.prologue();
+        for block in 0..block_count {
+            self.w.unreachable();
+            self.units[unit].structure.begin(&mut self.w, block, self.wanted);
+            if self.reshaped.is_none() {
+                _ = self.block(block);
+            }
+        }
+        self.units[unit].structure.close_loops(&mut self.w, block_count);
+        self.w.unreachable().end();
+
+        self.w.size(self.environment.context).i32_const(self.index as i32);
+        self.w.local_get(Convention::FUEL).local_get(Convention::SLOTS);
+        self.w.address(Place(self.convention.floor, 0)).call(Helper::Leave as u32).i32_const(-1);
+        for known in self.unit().result_types().to_vec() {
+            self.w.carry(Operand::NULL, known);
+        }
+    }
+
+    fn prologue(&mut self) -> Flow {
+        let parameters = self.unit().parameters.clone().ok_or(Ended)?;
+        let mut local = self.convention.count - 1;
+        let mut next_local = |_| {
+            local += 1;
+            local
+        };
+        let mut stack: Vec<Operand> =
+            parameters.into_iter().map(|known| held_in(known, &mut next_local)).collect();
+        let mut slots: Vec<Option<Operand>> =
+            stack.drain(..self.layout.parameters as usize).map(Some).collect();
+        slots.resize(self.layout.slots as usize, Some(Operand::NULL));
+        for (slot, &value) in (0..).zip(slots.iter().flatten()) {
+            self.w.store(slot_place(slot), value);
+        }
+        let pc = self.layout.start;
+        self.frame = Frame { stack, slots, pc, uncharged_from: pc, ..Frame::default() };
+        let code = &self.environment.code.linked[pc as usize..self.layout.end as usize];
+        let may_call = |action| {
+            matches!(
+                action,
+                Action::Call(_)
+                    | Action::CallValue { .. }
+                    | Action::CallIf { .. }
+                    | Action::Computed(_)
+            )
+        };
+        if code.iter().any(|linked| may_call(linked.action)) {
+            self.check_fuel();
+        }
+        Err(self.jump(pc, pc))
+    }
+
+    fn check_fuel(&mut self) {
+        self.w.local_get(Convention::FUEL).i32_const(0).i32_lt_s();
+        self.exit_if();
+    }
+
+    /// Pops a condition, and exits before the present instruction if it holds.
+    fn exit_if(&mut self) {
+        self.w.if_();
+        self.exit();
+        self.w.end();
+    }
+
+    fn exit(&mut self) -> Ended {
+        self.exit_as(false, None, None)
+    }
+
+    fn exit_as(
+        &mut self,
+        is_bail: bool,
+        waiting: Option<Waiting>,
+        module: Option<Operand>,
+    ) -> Ended {
+        let Frame { stack, scopes, pulled, uncharged_from, pc, has_folded, popped, .. } =
+            &self.frame;
+        let mut saved = Vec::new();
+        let stack = stack[..stack.len() - usize::from(*has_folded)].iter().chain(popped);
+        let exchange = self.exchange(0);
+        let mut save = |w: &mut Body, operand: Operand| {
+            let place = exchange.plus(saved.len() * VALUE);
+            saved.push(match (operand, operand.known()) {
+                (Operand::Constant(tag, bits), _) => Saved::Constant(Value { tag, bits }),
+                (_, Some(tag)) => {
+                    w.store_bits(place.plus(PAYLOAD), operand);
+                    Saved::Known(tag)
+                }
+                (_, None) => {
+                    w.store(place, operand);
+                    Saved::Whole
+                }
+            });
+        };
+        stack.for_each(|&operand| save(&mut self.w, operand));
+        let entered = self.classes.iter().skip(1).take(scopes.len());
+        let entered = entered.map(|&class| Operand::Bits(Tag::CLASS, class));
+        entered.chain(module).for_each(|class| save(&mut self.w, class));
+        self.w.size(self.exits.len() << 8 | saved.len()).br(Label::Exit);
+        let (pc, uncharged_from, pulled, scopes) = (*pc, *uncharged_from, *pulled, scopes.clone());
+        self.exits.push(Exit { pc, uncharged_from, pulled, saved, scopes, waiting, is_bail });
+        Ended
+    }
+}
+
+fn slot_place(slot: u32) -> Place {
+    Place(Some(Convention::SLOTS), slot as usize * VALUE)
+}
+
+/// Says whether `known` changed.
+fn widen_or_set(known: &mut Option<Vec<Type>>, seen: Vec<Type>) -> bool {
+    match known {
+        Some(known) => widen(known, seen),
+        None => known.replace(seen).is_none(),
+    }
+}

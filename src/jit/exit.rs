@@ -1,0 +1,113 @@
+//! Leaving compiled code: what each exit means, and rebuilding the machine's calls from them.
+//!
+//! Compiled code keeps every call's slots in the machine's own memory, so an exit has only to
+//! save the stack values that it holds in locals. Each call on the way out does the same.
+
+use super::context::Context;
+use crate::runtime::{Tag, Value};
+use crate::vm::State;
+use crate::vm::code::Code;
+use crate::vm::probes::Probes;
+
+#[derive(Clone, Copy)]
+pub enum Saved {
+    Constant(Value),
+    /// Only the payload is saved.
+    Known(Tag),
+    Whole,
+}
+
+/// A call that an exit may be waiting on.
+#[derive(Clone, Copy)]
+pub struct Waiting {
+    /// The saved values that are its results, which exist only if it did return.
+    pub results: usize,
+    /// How many of the other values belong to the callee; `None` if the two share a floor.
+    pub lent: Option<u32>,
+    pub tail: bool,
+    /// The callee is a class's `init`, and the class is saved last.
+    pub module: bool,
+}
+
+pub struct Exit {
+    pub pc: u32,
+    /// The instructions from here up to `pc` have run, but are not yet charged or counted.
+    pub uncharged_from: u32,
+    /// How many values the call took off the stack in memory without moving its top.
+    pub pulled: u32,
+    /// The stack, then the classes entered, then a module class.
+    pub saved: Vec<Saved>,
+    pub scopes: Vec<Option<u32>>,
+    pub waiting: Option<Waiting>,
+    /// A fast path failed here.
+    pub is_bail: bool,
+}
+
+/// What the machine keeps of a compiled function.
+pub struct Exits {
+    pub function: u32,
+    pub loose: bool,
+    pub exits: Vec<Exit>,
+}
+
+/// Gives the steps that the innermost call ran and did not charge.
+pub fn unwind(
+    units: &[Exits],
+    context: &Context,
+    code: &Code,
+    state: &mut State,
+    probes: &mut Probes,
+) -> u32 {
+    let cell_at = |address: usize| ((address - context.cells) / size_of::<Value>()) as u32;
+    // The outermost call takes the place of the one that was entered, as a tail call does.
+    let mut opening = Waiting { results: 0, lent: None, tail: true, module: false };
+    let (mut module, mut uncharged) = (0, 0);
+    for (depth, record) in context.records.iter().enumerate().rev() {
+        let unit = &units[record.function as usize];
+        let (exit, layout) =
+            (&unit.exits[record.exit as usize], &code.functions[unit.function as usize]);
+        let top = state.bounds.stack_top;
+        let floor = match (unit.loose, record.floor) {
+            (true, address) => cell_at(address),
+            (false, 0) => opening.lent.map_or(state.frame.floor, |lent| top - lent),
+            (false, _) => top,
+        };
+        state.open_frame(unit.function, layout, floor, opening.tail);
+        if opening.module {
+            state.open_scope(module, None);
+        }
+        // A call that was replaced has left a gap under its successor's slots.
+        let slots = cell_at(record.locals);
+        if slots != state.frame.locals {
+            let moved = slots as usize..(slots + layout.slots) as usize;
+            state.cells.copy_within(moved, state.frame.locals as usize);
+        }
+
+        let written = &context.saved[record.first_value..];
+        let value = |index: usize| match exit.saved[index] {
+            Saved::Constant(value) => value,
+            Saved::Known(tag) => Value { tag, ..written[index] },
+            Saved::Whole => written[index],
+        };
+        let has_module = exit.waiting.is_some_and(|waiting| waiting.module);
+        let scopes = exit.saved.len() - usize::from(has_module) - exit.scopes.len();
+        let mut height = scopes;
+        state.frame.pc = exit.pc;
+        match exit.waiting {
+            Some(waiting) if depth > 0 => (opening, height) = (waiting, height - waiting.results),
+            Some(Waiting { tail: true, .. }) => state.frame.pc = layout.end,
+            _ => {}
+        }
+        state.bounds.stack_top -= exit.pulled;
+        state.push_admitted((0..height).map(value));
+        for (index, &name) in exit.scopes.iter().enumerate() {
+            state.open_scope(value(scopes + index).handle(), name);
+        }
+        if has_module {
+            module = value(exit.saved.len() - 1).handle();
+        }
+        probes.count(exit.uncharged_from, exit.pc);
+        uncharged = exit.pc - exit.uncharged_from;
+    }
+    uncharged
+}

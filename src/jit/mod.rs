@@ -1,0 +1,29 @@
+//! The compiler: hot code as WebAssembly, in the browser and in Node.
+//!
+//! It cannot be observed. Compiled code does only the common case of each instruction, and calls
+//! the runtime for operations that take real work. For anything else (an unexpected type, an
+//! error, a collection, a breakpoint, the last steps of a budget) it gives the machine back to the
+//! interpreter, exactly as the interpreter would have had it.
+//!
+//! Natively nothing runs what it writes, so there it is built only for tests to validate.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+
+mod body;
+mod context;
+mod emit;
+mod exit;
+mod feedback;
+#[cfg(target_arch = "wasm32")]
+mod instance;
+mod module;
+#[cfg(target_arch = "wasm32")]
+mod run;
+mod structure;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+#[cfg(target_arch = "wasm32")]
+mod tiers;
+mod unit;
+
+#[cfg(target_arch = "wasm32")]
+pub use tiers::Tiers;

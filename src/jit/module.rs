@@ -1,0 +1,197 @@
+//! Compiles every observed function into one module.
+//!
+//! There is no separate type inference. Writing a function's code widens the types of the blocks
+//! and functions that it reaches, and code is written again until nothing widens.
+
+use wasm_encoder::{
+    CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
+    MemoryType, Module, TypeSection, ValType,
+};
+
+use super::body::{Body, Label, Place, VALUE};
+use super::context::{Context, Helper};
+use super::emit::{Emitter, Environment};
+use super::exit::Exits;
+use super::feedback::Type;
+use super::unit::Unit;
+
+/// Inference gives up if a function has to be written this often.
+const MOST_PASSES: usize = 200;
+/// The native stack that compiled calls may use; a worker has about 500 KB.
+const NATIVE_STACK_BYTES: usize = 160_000;
+
+/// The parameters of the module's one export, which calls any of its functions.
+pub type Enter = unsafe extern "C" fn(
+    fuel: i32,
+    slots: usize,
+    resume: u32,
+    class: u64,
+    floor: usize,
+    unit: u32,
+) -> i32;
+
+const ENTER: [ValType; 6] = {
+    use ValType::{I32, I64};
+    [I32, I32, I32, I64, I32, I32]
+};
+
+/// A place where the machine can hand over to compiled code.
+pub struct Entry {
+    pub pc: u32,
+    pub unit: u32,
+    /// The block plus one, or 0 to start the call.
+    pub resume: u32,
+    pub slots: Vec<Type>,
+    /// The top values of the stack, which it takes with it.
+    pub stack: Vec<Type>,
+    pub results: usize,
+}
+
+pub struct Compiled {
+    pub units: Vec<Exits>,
+    /// By unit.
+    pub entries: Vec<Vec<Entry>>,
+    /// The most steps that can run between two checks of the fuel.
+    pub slack: u32,
+    /// The most slots that the calls above the first may take.
+    pub native_slots: u32,
+    /// The most values, and the most entries of the call stack, that one call adds unchecked.
+    pub values_per_call: u32,
+    pub entries_per_call: u32,
+}
+
+pub fn compile(environment: &Environment<'_>) -> Option<(Vec<u8>, Compiled)> {
+    let Environment { code, feedback, .. } = *environment;
+    let mut units: Vec<Unit> = feedback.functions.iter().map(|it| Unit::new(code, it)).collect();
+    let mut passes = 0;
+    while units.iter().any(|unit| unit.is_stale) {
+        for index in 0..units.len() {
+            while std::mem::take(&mut units[index].is_stale) {
+                passes += 1;
+                if passes > MOST_PASSES * units.len() {
+                    return None;
+                }
+                Emitter::write(environment, &mut units, index as u32);
+            }
+        }
+    }
+    let bytes = encode(&units, environment);
+    Some((bytes, describe(units, environment)))
+}
+
+fn describe(units: Vec<Unit>, environment: &Environment<'_>) -> Compiled {
+    let mut compiled = Compiled {
+        units: Vec::new(),
+        entries: Vec::new(),
+        slack: 0,
+        native_slots: u32::MAX,
+        values_per_call: 1,
+        entries_per_call: 1,
+    };
+    for (index, unit) in (0..).zip(units) {
+        let layout = &environment.code.functions[unit.function as usize];
+        // A function that calls nothing checks no fuel on entry, so two can lie between checks.
+        compiled.slack = compiled.slack.max(2 * (layout.end - layout.start) + 1);
+        if !unit.callers.is_empty() {
+            let frame_bytes = 96 + 8 * unit.local_count;
+            let slots = NATIVE_STACK_BYTES / frame_bytes * layout.slots as usize;
+            compiled.native_slots = compiled.native_slots.min(slots as u32);
+        }
+        compiled.values_per_call = compiled.values_per_call.max(unit.highest as u32);
+        let entries = unit.deepest_scope as u32 + 2;
+        compiled.entries_per_call = compiled.entries_per_call.max(entries);
+
+        let results = unit.result_types().len();
+        let mut entries = Vec::new();
+        for &pc in &unit.resumed {
+            let block = unit.structure.containing(pc);
+            if let Some(shape) = unit.shapes[block as usize].clone() {
+                let (slots, stack) = (shape.slots, shape.stack);
+                entries.push(Entry { pc, unit: index, resume: block + 1, slots, stack, results });
+            }
+        }
+        if let Some(parameters) = unit.parameters.clone()
+            && !unit.resumed.contains(&layout.start)
+        {
+            let (slots, stack) = match layout.parameters {
+                0 => (Vec::new(), parameters),
+                _ => (parameters, Vec::new()),
+            };
+            entries.push(Entry { pc: layout.start, unit: index, resume: 0, slots, stack, results });
+        }
+        compiled.entries.push(entries);
+        compiled.units.push(Exits {
+            function: unit.function,
+            loose: unit.loose,
+            exits: unit.exits,
+        });
+    }
+    compiled
+}
+
+fn encode(units: &[Unit], environment: &Environment<'_>) -> Vec<u8> {
+    let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
+    let mut signature = |parameters: Vec<ValType>, results: Vec<ValType>| {
+        types.ty().function(parameters, results);
+        types.len() - 1
+    };
+    let ints = |count| vec![ValType::I32; count];
+    let memory = MemoryType {
+        minimum: 0,
+        maximum: None,
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    };
+    imports.import("", "memory", memory);
+    for helper in Helper::ALL {
+        let type_index = match helper {
+            Helper::Leave => signature(ints(6), ints(0)),
+            _ => signature(ints(2), ints(1)),
+        };
+        imports.import("", &helper.name(), EntityType::Function(type_index));
+    }
+    let (mut functions, mut bodies) = (FunctionSection::new(), CodeSection::new());
+    for unit in units {
+        functions.function(signature(unit.parameter_carriers(), unit.result_carriers()));
+        unit.body.iter().for_each(|body| _ = bodies.function(body));
+    }
+    functions.function(signature(ENTER.to_vec(), ints(1)));
+    bodies.function(&enter(units, environment));
+    let mut exports = ExportSection::new();
+    exports.export("enter", ExportKind::Func, function_index(units.len() as u32));
+
+    let mut module = Module::new();
+    module.section(&types).section(&imports).section(&functions).section(&exports).section(&bodies);
+    module.finish()
+}
+
+pub fn function_index(unit: u32) -> u32 {
+    Helper::ALL.len() as u32 + unit
+}
+
+/// See [`Enter`]. Arguments and results pass through the exchange.
+fn enter(units: &[Unit], environment: &Environment<'_>) -> Function {
+    let exchange = Place(None, environment.context + std::mem::offset_of!(Context, exchange));
+    let mut body = Body::new(&ENTER);
+    units.iter().for_each(|_| _ = body.block(Label::Unnamed));
+    body.local_get(5).br_table((0..units.len() as u32).collect());
+    for (index, unit) in (0..).zip(units) {
+        body.end().local_get(0).local_get(1).next_instruction(std::iter::empty());
+        let convention = unit.convention();
+        for (own, wanted) in (2..).zip([convention.resume, convention.class, convention.floor]) {
+            wanted.iter().for_each(|_| _ = body.local_get(own));
+        }
+        for (position, &known) in unit.parameter_types().iter().enumerate() {
+            body.load(exchange.plus(position * VALUE), known);
+        }
+        body.call(function_index(index));
+        for (position, &known) in unit.result_types().iter().enumerate().rev() {
+            let result = body.keep_value(known);
+            body.store(exchange.plus(position * VALUE), result);
+        }
+        body.return_();
+    }
+    body.unreachable();
+    body.finish().0
+}

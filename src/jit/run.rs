@@ -1,0 +1,111 @@
+//! Entering compiled code, and taking the machine back from it.
+
+use std::mem::swap;
+
+use super::context::Context;
+use super::exit::unwind;
+use super::feedback::{Feedback, Type};
+use super::instance::Instance;
+use super::module::{Compiled, Entry};
+use crate::runtime::Value;
+use crate::vm::{Core, State, Stretch};
+
+/// Stack room that is made ready for a function that keeps its stack in memory.
+const LOOSE_HEADROOM: u32 = 256;
+
+pub struct Linked {
+    pub compiled: Compiled,
+    pub instance: Instance,
+}
+
+fn fit(types: &[Type], values: &[Value]) -> bool {
+    types.iter().zip(values).all(|(known, value)| known.is_none_or(|tag| tag == value.tag))
+}
+
+impl Linked {
+    /// The entry at the next instruction, if the state has the types that it was compiled for.
+    #[inline]
+    pub fn entry(&self, feedback: &Feedback, state: &State) -> Option<&Entry> {
+        let unit = feedback.indexes[state.frame.function as usize]?;
+        let entries = self.compiled.entries.get(unit as usize)?;
+        let entry = entries.iter().find(|entry| entry.pc == state.frame.pc)?;
+        let stack = &state.cells[state.frame.floor as usize..state.bounds.stack_top as usize];
+        let window = &stack[stack.len().checked_sub(entry.stack.len())?..];
+        let slots = &state.cells[state.frame.locals as usize..];
+        (fit(&entry.stack, window) && fit(&entry.slots, slots)).then_some(entry)
+    }
+
+    /// Runs at most the stretch's steps, which exceed the slack. If a fast path failed, gives its
+    /// unit.
+    pub fn run(
+        &self,
+        entry: &Entry,
+        context: &mut Context,
+        core: &mut Core<'_>,
+        stretch: Stretch,
+    ) -> Option<u32> {
+        let (compiled, state) = (&self.compiled, &mut *core.state);
+        let loose = compiled.units[entry.unit as usize].loose;
+        // Compiled calls count neither values nor entries. Each takes a slot at least, so a bound
+        // on slots keeps them within both limits, and within the native stack.
+        let spare_values = state.limits.stack_values - state.stack().len() as u32;
+        let spare_entries = state.limits.call_entries - state.call_entries();
+        let calls = (spare_values / 2 / compiled.values_per_call)
+            .min(spare_entries / compiled.entries_per_call);
+        let slots = calls.checked_sub(1)?.min(compiled.native_slots);
+        if loose {
+            state.reserve_headroom(LOOSE_HEADROOM);
+        }
+        let (bounds, frame) = (state.bounds, state.frame);
+        let arguments = match entry.resume {
+            0 if entry.stack.is_empty() => {
+                &state.cells[frame.locals as usize..][..entry.slots.len()]
+            }
+            _ => &state.cells[bounds.stack_top as usize - entry.stack.len()..][..entry.stack.len()],
+        };
+        context.exchange.iter_mut().zip(arguments).for_each(|(to, from)| *to = *from);
+
+        let cells = state.cells.as_mut_ptr() as usize;
+        let address = |cell: u32| cells + cell as usize * size_of::<Value>();
+        context.cells = cells;
+        context.locals_end = address(bounds.locals_end.min(bounds.locals_top + slots));
+        context.stack_top = address(bounds.stack_top - entry.stack.len() as u32);
+        context.stack_end = address(bounds.stack_end.min(bounds.stack_top + spare_values / 2));
+        context.counts = core.probes.differences.as_mut_ptr() as usize;
+        context.heap_work = stretch.heap_work;
+        context.records.clear();
+        context.saved.clear();
+        let (class, floor) =
+            (state.current_class().bits, if loose { address(frame.floor) } else { 0 });
+        let fuel = (stretch.steps - compiled.slack) as i32;
+
+        swap(&mut context.runtime, &mut state.runtime);
+        swap(&mut context.console, core.console);
+        // The code reaches the context by its address, so it must count as exposed and written.
+        let exposed = std::hint::black_box(&raw mut *context);
+        // SAFETY: the code was compiled for this context and this program, and `entry` has checked
+        // its types. It touches the context, the cells within the ends set above, the counts, and
+        // heap objects by handles that are live, since nothing collects until it has returned.
+        let (left, context) = unsafe {
+            let enter = self.instance.enter();
+            (
+                enter(fuel, address(frame.locals), entry.resume, class, floor, entry.unit),
+                &mut *exposed,
+            )
+        };
+        swap(&mut context.runtime, &mut state.runtime);
+        swap(&mut context.console, core.console);
+
+        state.bounds.stack_top = ((context.stack_top - cells) / size_of::<Value>()) as u32;
+        let Some(innermost) = context.records.first() else {
+            state.push_admitted(context.exchange[..entry.results].iter().copied());
+            state.finish_call();
+            state.steps += (fuel - left) as u64;
+            return None;
+        };
+        let uncharged = unwind(&compiled.units, context, core.code, state, core.probes);
+        state.steps += (fuel - innermost.fuel) as u64 + u64::from(uncharged);
+        let exit = &compiled.units[innermost.function as usize].exits[innermost.exit as usize];
+        exit.is_bail.then_some(innermost.function)
+    }
+}

@@ -1,0 +1,128 @@
+//! Jumps as WebAssembly's nested blocks.
+//!
+//! Blocks stay in source order. A loop is the span from the target of a backward jump to the last
+//! such jump, stretched until spans nest. Forward jumps and jumps back to a loop's head are plain
+//! branches. A jump into the middle of a loop, which is also how a running call is resumed, names
+//! its block in a local and goes to the loop's head, where a table passes it on. Only loops that
+//! are entered in that way have a table.
+
+use super::body::{Body, Label};
+
+#[derive(Clone, Default)]
+pub struct Block {
+    pub pc: u32,
+    /// If it heads a loop: the first block after that loop.
+    pub loop_end: Option<u32>,
+    /// The head of the innermost loop around it, other than its own.
+    parent: Option<u32>,
+    is_dispatched_to: bool,
+    has_table: bool,
+}
+
+pub struct Structure {
+    pub blocks: Vec<Block>,
+}
+
+impl Structure {
+    /// `starts` are in order. `jumps` lead from an instruction to a start, and `resumed` are the
+    /// starts at which a running call is entered.
+    pub fn new(starts: &[u32], jumps: &[(u32, u32)], resumed: &[u32]) -> Self {
+        let blocks = starts.iter().map(|&pc| Block { pc, ..Block::default() }).collect();
+        let mut this = Self { blocks };
+        for &(from, to) in jumps.iter().filter(|(from, to)| to <= from) {
+            let (last, head) = (this.containing(from), this.containing(to));
+            let end = &mut this.blocks[head as usize].loop_end;
+            *end = Some(last + 1).max(*end);
+        }
+        for head in (0..starts.len()).rev() {
+            let Some(mut end) = this.blocks[head].loop_end else { continue };
+            let mut item = head as u32 + 1;
+            while item < end {
+                this.blocks[item as usize].parent = Some(head as u32);
+                item = this.after(item);
+                end = end.max(item);
+            }
+            this.blocks[head].loop_end = Some(end);
+        }
+        for &(from, to) in jumps {
+            this.route(Some(this.containing(from)), this.containing(to));
+        }
+        resumed.iter().for_each(|&pc| this.route(None, this.containing(pc)));
+        this
+    }
+
+    pub fn containing(&self, pc: u32) -> u32 {
+        self.blocks.partition_point(|block| block.pc <= pc) as u32 - 1
+    }
+
+    /// The block after this one, or after its loop.
+    fn after(&self, block: u32) -> u32 {
+        self.blocks[block as usize].loop_end.unwrap_or(block + 1)
+    }
+
+    fn route(&mut self, from: Option<u32>, to: u32) {
+        let mut parent = self.blocks[to as usize].parent;
+        while let Some(head) = parent.filter(|&head| from.is_none_or(|from| from < head)) {
+            self.blocks[to as usize].is_dispatched_to = true;
+            self.blocks[head as usize].has_table = true;
+            parent = self.blocks[head as usize].parent;
+        }
+    }
+
+    /// Opens a label for each block and each outermost loop in a span, and gives their numbers.
+    pub fn open_labels(&self, body: &mut Body, first: u32, end: u32) -> Vec<u32> {
+        let next = |&item: &u32| Some(self.after(item)).filter(|&next| next < end);
+        let items: Vec<u32> = std::iter::successors((first < end).then_some(first), next).collect();
+        items.iter().rev().for_each(|&item| _ = body.block(Label::Block(item)));
+        items
+    }
+
+    /// Closes the loops that end before `block`.
+    pub fn close_loops(&self, body: &mut Body, block: u32) {
+        let mut open = block.checked_sub(1);
+        while let Some(head) = open.filter(|&head| self.after(head) == block) {
+            if self.blocks[head as usize].loop_end.is_some() {
+                body.end();
+            }
+            open = self.blocks[head as usize].parent;
+        }
+    }
+
+    /// Writes what comes before a block's own code. `wanted` is the local that names a block, plus
+    /// one; it is 0 while code runs.
+    pub fn begin(&self, body: &mut Body, block: u32, wanted: u32) {
+        self.close_loops(body, block);
+        body.end();
+        let this = &self.blocks[block as usize];
+        if let Some(end) = this.loop_end {
+            body.block(Label::Loop(block));
+            let items = self.open_labels(body, block + 1, end);
+            if this.has_table {
+                // Depth 0 leaves the `if`, for the head itself; the items follow in order.
+                let depth = |inner| items.partition_point(|&item| item <= inner) as u32;
+                body.local_get(wanted).if_().local_get(wanted).i32_const(block as i32 + 1);
+                body.i32_sub().br_table((block..end).map(depth).collect()).end();
+            }
+        }
+        if this.is_dispatched_to || this.loop_end.is_some() {
+            body.i32_const(0).local_set(wanted);
+        }
+    }
+
+    pub fn branch(&self, body: &mut Body, block: u32, wanted: u32) {
+        if body.depth(Label::Loop(block)).is_some() {
+            body.br(Label::Loop(block));
+            return;
+        }
+        let mut item = block;
+        while let (None, Some(head)) =
+            (body.depth(Label::Block(item)), self.blocks[item as usize].parent)
+        {
+            item = head;
+        }
+        if item != block {
+            body.i32_const(block as i32 + 1).local_set(wanted);
+        }
+        body.br(Label::Block(item));
+    }
+}

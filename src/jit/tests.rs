@@ -1,0 +1,44 @@
+//! Every module that the compiler writes is valid. Running them is for the tests in Node.
+
+use wasmparser::{Validator, WasmFeatures};
+
+use super::emit::Environment;
+use super::feedback::Feedback;
+use super::module::compile;
+use crate::vm::tests::{machine, programs};
+use crate::vm::{Budget, Options};
+
+/// Compiles at growing intervals, so with every degree of feedback.
+fn validate_while_running(source: &str, variant: u64) {
+    let (mut machine, mut feedback) = (machine(source, Options::default()), Feedback::default());
+    machine.set_profiling(variant.is_multiple_of(3));
+    if variant.is_multiple_of(5) {
+        let length = machine.code.linked.len() as u32;
+        machine.set_breakpoints(&(0..length).step_by(41).collect::<Vec<_>>());
+    }
+    for steps in [5, 60, 300, 3000] {
+        for _ in 0..steps {
+            if !machine.state.ended {
+                feedback.observe(&machine.code, &machine.state);
+                if variant.is_multiple_of(7) {
+                    let unit = feedback.indexes[machine.state.frame.function as usize];
+                    feedback.bailed(&machine.code, unit.unwrap(), machine.pc());
+                }
+                machine.run(Budget::steps(1));
+            }
+        }
+        let (code, probes) = (&machine.code, &machine.probes);
+        let environment = Environment { code, feedback: &feedback, probes, context: 4096, root: 0 };
+        let (bytes, _) = compile(&environment).expect("inference settles");
+        let features = WasmFeatures::WASM2 - WasmFeatures::SIMD | WasmFeatures::TAIL_CALL;
+        if let Err(error) = Validator::new_with_features(features).validate_all(&bytes) {
+            panic!("{error} in variant {variant} of\n{source}");
+        }
+        feedback.compiled();
+    }
+}
+
+#[test]
+fn modules_for_generated_programs_are_valid() {
+    (0..120).for_each(|seed| validate_while_running(&programs::program(seed), seed));
+}

@@ -1,0 +1,162 @@
+//! When to interpret, when to observe, and when to compile. Costs are in interpreted steps.
+
+use super::context::Context;
+use super::emit::Environment;
+use super::feedback::Feedback;
+use super::instance::Instance;
+use super::module::compile;
+use super::run::Linked;
+use crate::vm::code::Code;
+use crate::vm::fused::Fused;
+use crate::vm::probes::Probes;
+use crate::vm::{Core, Jit, Stretch};
+
+/// A run that ends sooner than this never pays for the compiler.
+const WARM_UP: u32 = 100_000;
+/// What an observed step costs, and a trip into compiled code and back.
+const OBSERVING: i32 = 10;
+const ENTERING: i32 = 40;
+/// What may be spent on those two without compiled code repaying it, before a rest.
+const CREDIT: i32 = 2500 * OBSERVING;
+/// The steps that the fused interpreter then takes undisturbed; it doubles while nothing helps.
+const SHORTEST_REST: u32 = 4000;
+const LONGEST_REST: u32 = 4_000_000;
+/// What compiling again costs, at least and for each byte of the module.
+const COMPILING: u64 = 20_000;
+const COMPILING_PER_BYTE: u64 = 8;
+/// A browser optimises a module in the background, and a running call only gets the better code by
+/// leaving and entering again. So stays in a new module are short, and then lengthen.
+const SHORTEST_STAY: u32 = 200_000;
+
+pub struct Tiers {
+    forced: bool,
+    feedback: Feedback,
+    context: Option<Box<Context>>,
+    linked: Option<Linked>,
+    /// The breakpoints and profiling that the module has built in.
+    probes: (Vec<bool>, bool),
+    /// Steps left of the present rest; `None` for good once compiling is off or has failed.
+    resting: Option<u32>,
+    rest: u32,
+    credit: i32,
+    /// What has been lost outside compiled code, and how much makes compiling again worthwhile.
+    waste: u64,
+    tolerance: u64,
+    compilations: u32,
+    stay: u32,
+}
+
+impl Tiers {
+    pub fn new(jit: Jit) -> Self {
+        Self {
+            forced: jit == Jit::Forced,
+            feedback: Feedback::default(),
+            context: None,
+            linked: None,
+            probes: Default::default(),
+            resting: (jit != Jit::Off).then_some(if jit == Jit::On { WARM_UP } else { 0 }),
+            rest: SHORTEST_REST,
+            credit: CREDIT,
+            waste: 0,
+            tolerance: u64::from(WARM_UP) + CREDIT as u64,
+            compilations: 0,
+            stay: SHORTEST_STAY,
+        }
+    }
+
+    /// Compiled code that stops at a breakpoint that is gone is only slow, so it is kept for now.
+    pub fn probes_changed(&mut self, probes: &Probes) {
+        let (built_in, profiling) = &self.probes;
+        let is_new = |(pc, &set): (usize, &bool)| set && built_in.get(pc) != Some(&true);
+        if *profiling != probes.profiling() || probes.breakpoints.iter().enumerate().any(is_new) {
+            self.linked = None;
+        }
+        self.feedback.changed = true;
+        self.compilations = 0;
+    }
+
+    /// Runs some of the stretch, or none to have the machine take one step.
+    #[inline]
+    pub fn run(&mut self, core: &mut Core<'_>, fused: &mut Fused, stretch: Stretch) {
+        let slack = self.linked.as_ref().map_or(0, |linked| linked.compiled.slack);
+        match &mut self.resting {
+            Some(0) if stretch.steps > slack => self.observe_or_enter(core, stretch),
+            Some(resting @ 1..) => {
+                let before = core.state.steps;
+                fused.run(core, Stretch { steps: stretch.steps.min(*resting), ..stretch });
+                let steps = (core.state.steps - before).max(1);
+                *resting -= steps as u32;
+                self.waste += steps;
+            }
+            _ => fused.run(core, stretch),
+        }
+    }
+
+    fn observe_or_enter(&mut self, core: &mut Core<'_>, stretch: Stretch) {
+        let before = core.state.steps;
+        if let (Some(linked), Some(context)) = (&self.linked, &mut self.context)
+            && stretch.steps > linked.compiled.slack
+            && let Some(entry) = linked.entry(&self.feedback, core.state)
+        {
+            let steps = stretch.steps.min(self.stay + linked.compiled.slack);
+            if let Some(unit) = linked.run(entry, context, core, Stretch { steps, ..stretch }) {
+                self.feedback.bailed(core.code, unit, core.state.frame.pc);
+            }
+            let steps = (core.state.steps - before) as u32;
+            self.stay = (self.stay + steps / 16).min(1 << 26);
+            self.credit = CREDIT.min(self.credit + steps as i32);
+            self.spend(ENTERING);
+            if self.credit >= CREDIT - ENTERING {
+                self.rest = SHORTEST_REST;
+            }
+        }
+        if core.state.steps == before {
+            self.feedback.observe(core.code, core.state);
+            self.spend(OBSERVING);
+        }
+        if self.feedback.changed && (self.waste >= self.tolerance || self.is_forced_now()) {
+            self.compile(core.code, core.probes, core.state.scopes[0].class);
+            // Under force, the instruction that was just observed runs compiled if it can.
+            if self.forced && core.state.steps == before && self.linked.is_some() {
+                self.observe_or_enter(core, stretch);
+            }
+        } else if self.credit < 0 && !self.forced {
+            (self.resting, self.credit) = (Some(self.rest), CREDIT / 4);
+            self.rest = LONGEST_REST.min(2 * self.rest);
+        }
+    }
+
+    /// Under force the tolerance grows from nothing, so that code is compiled at every stage of
+    /// knowing about it.
+    fn is_forced_now(&self) -> bool {
+        self.forced && self.waste >= u64::from(self.compilations).pow(2) * OBSERVING as u64
+    }
+
+    fn spend(&mut self, cost: i32) {
+        self.credit = self.credit.saturating_sub(cost).max(-1);
+        self.waste += cost as u64;
+    }
+
+    #[cold]
+    fn compile(&mut self, code: &Code, probes: &Probes, root: u32) {
+        let context = self.context.get_or_insert_with(|| Context::new(&code.program));
+        let context = &raw mut **context as usize;
+        self.linked = None;
+        let environment = Environment { code, feedback: &self.feedback, probes, context, root };
+        let mut size = 0;
+        self.linked = compile(&environment).and_then(|(bytes, compiled)| {
+            size = bytes.len() as u64;
+            Some(Linked { compiled, instance: Instance::new(&bytes)? })
+        });
+        if self.linked.is_none() {
+            self.resting = None;
+        }
+        self.feedback.compiled();
+        self.probes = (probes.breakpoints.clone(), probes.profiling());
+        self.compilations += 1;
+        let backoff = 1 + u64::from(self.compilations).pow(2) / 16;
+        self.tolerance = (COMPILING + COMPILING_PER_BYTE * size) * backoff;
+        (self.waste, self.credit) = (0, CREDIT);
+        (self.rest, self.stay) = (SHORTEST_REST, SHORTEST_STAY);
+    }
+}

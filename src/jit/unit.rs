@@ -1,0 +1,163 @@
+//! One function of the module being compiled: what is inferred of it, and its latest code.
+
+use wasm_encoder::{Function, ValType};
+
+use super::body::carriers;
+use super::exit::Exit;
+use super::feedback::{Observed, Type, WINDOW};
+use super::structure::Structure;
+use crate::program::Dialect;
+use crate::vm::action::Action;
+use crate::vm::code::Code;
+
+/// The types that hold wherever a block is entered.
+#[derive(Clone)]
+pub struct Shape {
+    pub slots: Vec<Type>,
+    /// Bottom first.
+    pub stack: Vec<Type>,
+    /// The attribute that named each class that the call has entered.
+    pub scopes: Vec<Option<u32>>,
+}
+
+/// The locals that hold a function's fixed parameters. Its arguments follow them.
+#[derive(Clone, Copy)]
+pub struct Convention {
+    /// The block to resume at, plus one, if it has loops to resume.
+    pub resume: Option<u32>,
+    /// The current class's handle, in the object dialect.
+    pub class: Option<u32>,
+    /// Loose: the address of the floor. Otherwise 1 once a tail `call` has put the floor directly
+    /// under the function's arguments.
+    pub floor: Option<u32>,
+    pub count: u32,
+}
+
+impl Convention {
+    pub const FUEL: u32 = 0;
+    /// The address of slot 0.
+    pub const SLOTS: u32 = 1;
+}
+
+pub struct Unit {
+    pub function: u32,
+    is_object: bool,
+    pub structure: Structure,
+    /// The loop heads where a running call can be entered.
+    pub resumed: Vec<u32>,
+    /// Its stack's height is not static. It then keeps the stack in memory between blocks, and
+    /// so do its callers; other functions keep theirs in locals alone.
+    pub loose: bool,
+    /// How many values a call passes: the compact parameters, or as far as an object function
+    /// reaches into its caller's stack.
+    pub arity: usize,
+    /// `None` until something calls it, and until it is seen to return.
+    pub parameters: Option<Vec<Type>>,
+    pub results: Option<Vec<Type>>,
+    /// By block; `None` where nothing leads.
+    pub shapes: Vec<Option<Shape>>,
+    /// The units whose code depends on its signature.
+    pub callers: Vec<u32>,
+    pub is_stale: bool,
+
+    pub body: Option<Function>,
+    pub exits: Vec<Exit>,
+    pub local_count: usize,
+    /// The most values that it holds, and the most classes that it enters.
+    pub highest: usize,
+    pub deepest_scope: usize,
+}
+
+impl Unit {
+    pub fn new(code: &Code, observed: &Observed) -> Self {
+        let layout = &code.functions[observed.function as usize];
+        let mut is_start = vec![false; observed.sites.len()];
+        let mut jumps = Vec::new();
+        is_start[0] = true;
+        for (pc, site) in (layout.start..layout.end).zip(&observed.sites) {
+            let action = code.linked[pc as usize].action;
+            jumps.extend(action.target().map(|target| (pc, target)));
+            for &index in &site.targets {
+                if let Action::Computed(op) = action {
+                    let resolved = code.resolve(observed.function, op, index.into());
+                    jumps.extend(resolved.ok().and_then(Action::target).map(|target| (pc, target)));
+                }
+            }
+            // The arms of an instruction meet again after it.
+            let arms = site.targets.len() + usize::from(matches!(action, Action::CallIf { .. }));
+            is_start[(pc + 1 - layout.start) as usize] |= arms > 1;
+        }
+        jumps.iter().for_each(|&(_, target)| is_start[(target - layout.start) as usize] = true);
+        let starts = (layout.start..).zip(is_start).filter(|&(_, is_start)| is_start);
+        let starts: Vec<u32> = starts.map(|(pc, _)| pc).collect();
+        let is_head = |pc: &u32| jumps.iter().any(|&(from, to)| to == *pc && to <= from);
+        let resumed: Vec<u32> = observed.arrivals.iter().map(|at| at.pc).filter(is_head).collect();
+        let is_object = code.program.dialect == Dialect::Object;
+        Self {
+            function: observed.function,
+            is_object,
+            structure: Structure::new(&starts, &jumps, &resumed),
+            resumed,
+            loose: false,
+            arity: layout.parameters as usize,
+            parameters: None,
+            results: None,
+            shapes: vec![None; starts.len()],
+            callers: Vec::new(),
+            is_stale: true,
+            body: None,
+            exits: Vec::new(),
+            local_count: 0,
+            highest: 0,
+            deepest_scope: 0,
+        }
+    }
+
+    /// Forgets the types that were inferred under another way of passing the stack.
+    pub fn reshape(&mut self, loose: bool, arity: usize) {
+        self.loose = loose || arity > WINDOW / 2 && self.is_object;
+        if self.is_object {
+            (self.arity, self.parameters) = (if self.loose { 0 } else { arity }, None);
+        }
+        self.results = None;
+        self.shapes.fill(None);
+    }
+
+    pub fn convention(&self) -> Convention {
+        let mut count = Convention::SLOTS + 1;
+        let mut parameter = |present: bool| {
+            count += u32::from(present);
+            present.then_some(count - 1)
+        };
+        let resume = parameter(!self.resumed.is_empty());
+        let class = parameter(self.is_object);
+        let floor = parameter(self.is_object || self.loose);
+        Convention { resume, class, floor, count }
+    }
+
+    pub fn parameter_types(&self) -> &[Type] {
+        self.parameters.as_deref().unwrap_or_default()
+    }
+
+    pub fn result_types(&self) -> &[Type] {
+        self.results.as_deref().unwrap_or_default()
+    }
+
+    pub fn parameter_carriers(&self) -> Vec<ValType> {
+        let convention = self.convention();
+        let mut all = carried(convention.count, self.parameter_types());
+        convention.class.iter().for_each(|&class| all[class as usize] = ValType::I64);
+        all
+    }
+
+    /// The fuel that is left comes first. It is negative if the call gave up.
+    pub fn result_carriers(&self) -> Vec<ValType> {
+        carried(1, self.result_types())
+    }
+}
+
+fn carried(fixed: u32, types: &[Type]) -> Vec<ValType> {
+    let mut all = vec![ValType::I32; fixed as usize];
+    types.iter().for_each(|&known| all.extend(carriers(known)));
+    all
+}
