@@ -50,6 +50,18 @@ pub struct Exits {
     pub exits: Vec<Exit>,
 }
 
+impl State {
+    /// Pushes values that are known to be within the limit.
+    #[inline]
+    pub fn push_admitted(&mut self, values: impl ExactSizeIterator<Item = Value>) {
+        self.reserve_headroom(values.len() as u32);
+        for value in values {
+            self.cells[self.bounds.stack_top as usize] = value;
+            self.bounds.stack_top += 1;
+        }
+    }
+}
+
 /// Gives the steps that the innermost call ran and did not charge.
 pub fn unwind(
     units: &[Exits],

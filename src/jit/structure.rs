@@ -7,6 +7,17 @@
 //! are entered in that way have a table.
 
 use super::body::{Body, Label};
+use crate::vm::action::Action;
+
+impl Action {
+    /// Where it may jump.
+    pub fn target(self) -> Option<u32> {
+        match self {
+            Self::Jump(target) | Self::Branch { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Block {

@@ -65,16 +65,6 @@ pub enum Action {
     },
 }
 
-impl Action {
-    /// Where it may jump.
-    pub fn target(self) -> Option<u32> {
-        match self {
-            Self::Jump(target) | Self::Branch { target, .. } => Some(target),
-            _ => None,
-        }
-    }
-}
-
 /// A rearrangement of the top of the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shuffle {

@@ -159,16 +159,6 @@ impl State {
         _ = self.reserve_stack(self.bounds.stack_start + wanted);
     }
 
-    /// Pushes values that are known to be within the limit.
-    #[inline]
-    pub fn push_admitted(&mut self, values: impl ExactSizeIterator<Item = Value>) {
-        self.reserve_headroom(values.len() as u32);
-        for value in values {
-            self.cells[self.bounds.stack_top as usize] = value;
-            self.bounds.stack_top += 1;
-        }
-    }
-
     /// Makes room for locals to reach the cell `top`. It may move the stack.
     #[cold]
     pub fn grow_locals(&mut self, top: u32) -> Outcome<()> {
