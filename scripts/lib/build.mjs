@@ -30,7 +30,9 @@ const stages = {
     make() {
       need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
       const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
-      runAside("wasm-pack", ["build", ...flags, "--", "--no-default-features"]);
+      // Optimising for size leaves the machine as fast, since its hot paths are marked for inlining.
+      const cargo = ["--no-default-features", "--example", "engine", "--config", "profile.release.opt-level='s'"];
+      runAside("wasm-pack", ["build", ...flags, "--out-name", "cairn_vm", "--", ...cargo]);
       // It would keep the engine out of the tarball.
       rmSync("pkg/wasm/.gitignore", { force: true });
     },

@@ -119,9 +119,9 @@ impl Analysis<'_> {
                     Instruction { op: Op::SaveLocal, operand: Operand::Name(name) } => {
                         let holders = &mut levels[name as usize];
                         if holders.last().is_some_and(|&holder| holder < level) {
-                            let name = self.program.strings[name as usize].escape_debug();
+                            let name = crate::syntax::quoted(&self.program.strings[name as usize]);
                             let message = format!(
-                                "`godown` opened a new map, so this hides the outer `{name}` until \
+                                "`godown` opened a new map, so this hides the outer {name} until \
                                  `goup` and does not change it"
                             );
                             found[pc] = Some(("shadow", message));

@@ -33,6 +33,7 @@ pub(super) struct History {
     recorded_work: u64,
     /// Grows as checkpoints thin out, so that a new one is not made only to be dropped.
     spacing: u64,
+    work_per_byte: u64,
     bookmarks_made: u64,
 }
 
@@ -41,7 +42,20 @@ impl History {
         let state = Box::new(machine.state().clone());
         let start = Checkpoint { step: 0, work: 0, bytes: 0, bookmark: 0, state };
         let (checkpoints, spacing) = (vec![start], LEAST_SPACING);
-        Self { checkpoints, budget, bytes: 0, recorded_work: 0, spacing, bookmarks_made: 0 }
+        Self {
+            checkpoints,
+            budget,
+            bytes: 0,
+            recorded_work: 0,
+            spacing,
+            work_per_byte: WORK_PER_BYTE,
+            bookmarks_made: 0,
+        }
+    }
+
+    #[cfg(test)]
+    pub fn crowd(&mut self) {
+        (self.spacing, self.work_per_byte) = (100, 0);
     }
 
     pub fn bytes(&self) -> usize {
@@ -60,7 +74,7 @@ impl History {
 
     /// How much more work the machine may do before a checkpoint is due.
     pub fn work_until_due(&self, machine: &Machine) -> u64 {
-        let spacing = self.spacing.max(WORK_PER_BYTE * machine.state().bytes() as u64);
+        let spacing = self.spacing.max(self.work_per_byte * machine.state().bytes() as u64);
         (self.recorded_work + spacing).saturating_sub(machine.work())
     }
 

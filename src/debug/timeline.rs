@@ -20,7 +20,7 @@ pub(super) struct Timeline {
     pub machine: Machine,
 
     options: Options,
-    history: History,
+    pub history: History,
     sampler: Sampler,
     /// Whether the run has been seen to end, which is then at the furthest step.
     pub complete: bool,
