@@ -1,11 +1,12 @@
 import { defineConfig } from "vite";
+import { LICENSES, fontLicenses } from "./scripts/site/licenses.mjs";
 import { manual } from "./scripts/site/manual.mjs";
 import { offline } from "./scripts/site/offline.mjs";
 
 export default defineConfig({
   base: "./",
   publicDir: "www/public",
-  plugins: [manual(), offline()],
+  plugins: [manual(), fontLicenses(), offline()],
   worker: { format: "es" },
   build: {
     // The first releases with light-dark(), on which the palette rests.
@@ -14,7 +15,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    license: { fileName: "licenses.txt" },
+    license: { fileName: LICENSES },
     rolldownOptions: {
       input: { index: "index.html", embed: "www/embed/main.ts", manual: "www/manual/main.ts" },
       preserveEntrySignatures: "allow-extension",

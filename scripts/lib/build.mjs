@@ -52,12 +52,12 @@ const stages = {
   site: {
     title: "the site",
     inputs: [...TYPESCRIPT_INPUTS, "index.html", "docs", "examples", "vite.config.js"],
-    outputs: ["dist", "pkg/site", "pkg/embed.js", "pkg/serve.js"],
+    outputs: ["dist", "pkg/site", "pkg/embed.js", "pkg/serve.js", "pkg/serve.licenses.txt"],
     async make() {
       await vite();
       cpSync("dist", "pkg/site", { recursive: true });
       writeFileSync("pkg/embed.js", 'export * from "./site/embed.js";\n');
-      await bundle({ ssr: "www/server/serve.ts" }, { ssr: { noExternal: true } });
+      await bundle({ ssr: "www/server/serve.ts", license: { fileName: "serve.licenses.txt" } }, { ssr: { noExternal: true } });
     },
   },
 };

@@ -55,7 +55,7 @@ function release(block: HTMLElement, playground: HTMLElement): void {
 
 function scan(): void {
   // Docusaurus would take a new element for a hydration error.
-  if (document.documentElement.dataset.hasHydrated === "false") return;
+  if ((document.documentElement.dataset.hasHydrated ?? "true") !== "true") return;
   for (const [block, playground] of upgrades) {
     const code = block.isConnected && (block.matches(MARKED) || block.querySelector(MARKED)) && codeOf(block);
     if (!code) {
