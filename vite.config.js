@@ -13,7 +13,8 @@ export default defineConfig({
     target: ["chrome123", "firefox120", "safari17.5"],
     // The Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,
-    modulePreload: { polyfill: false },
+    // Scripts preload nothing: the paths would be wrong once a user's bundler has taken in the embed.
+    modulePreload: { polyfill: false, resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []) },
     reportCompressedSize: false,
     license: { fileName: LICENSES },
     rolldownOptions: {
