@@ -1,5 +1,5 @@
 import { css, html, nothing, type TemplateResult } from "lit";
-import { OUTPUT_PAGE } from "../engine/session.js";
+import { OUTPUT_PAGE } from "../engine/windows.js";
 import { pager } from "./pager.js";
 import { define, SessionElement } from "./session-element.js";
 import { base } from "./theme.js";
@@ -45,8 +45,6 @@ export class Output extends SessionElement {
     this.#grew = text !== this.#text;
     this.#text = text;
     if (text === "") this.#following = true;
-    // The window has been left past the end.
-    if (page && page.total > 0 && page.items.length === 0) this.session.look({ outputStart: undefined });
   }
 
   protected override updated(): void {

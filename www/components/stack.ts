@@ -2,7 +2,7 @@ import type { Snapshot } from "../../js/index.js";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { History } from "lucide";
-import { STACK_PAGE } from "../engine/session.js";
+import { STACK_PAGE } from "../engine/windows.js";
 import { count, number } from "./format.js";
 import { icon } from "./icon.js";
 import { pager } from "./pager.js";
@@ -174,8 +174,6 @@ export class Stack extends SessionElement {
       this.#stones = matchStones([], items).map((stone, i) => ({ ...stone, key: old[i]?.key ?? stone.key }));
     }
     this.#drawn = snapshot;
-    // The window has been left above the top.
-    if (items.total > 0 && items.items.length === 0) this.session.look({ stackStart: undefined });
   }
 
   protected override updated(): void {
@@ -230,6 +228,12 @@ export class Stack extends SessionElement {
     return [...rows, ...boundary(snapshot.stack.start + this.#stones.length)].reverse();
   }
 
+  #trace(index: number): void {
+    // The button goes with its value, and would take the keyboard's place with it.
+    this.renderRoot.querySelector<HTMLElement>(".region")?.focus({ preventScroll: true });
+    this.session.move({ kind: "origin", index });
+  }
+
   #stone({ index, value }: Stone, { stack, next }: Snapshot): TemplateResult {
     const { session } = this;
     const top = index === stack.total - 1;
@@ -242,7 +246,7 @@ export class Stack extends SessionElement {
           class="quiet small origin"
           aria-label="Where did this come from?"
           title="Where did this come from?"
-          @click=${() => session.move({ kind: "origin", index })}
+          @click=${() => this.#trace(index)}
         >
           ${icon(History)}
         </button>

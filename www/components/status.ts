@@ -93,7 +93,7 @@ export class Status extends SessionElement {
   }
 }
 
-function headline({ frame, playing, notice }: Session): string {
+function headline({ frame, playing, running, notice }: Session): string {
   if (!frame) return notice ? "Not running" : "Loading…";
   const { problem, snapshot, activity, arrival } = frame;
   if (problem) return `Line ${problem.line} does not assemble`;
@@ -101,6 +101,8 @@ function headline({ frame, playing, notice }: Session): string {
   if (activity?.kind === "profile") return "Counting…";
   if (activity) return `${activity.fraction === undefined ? "Running" : "Seeking"}… ${at}`;
   if (playing) return `Playing · ${at}`;
+  if (running) return `Running… ${at}`;
+  if (arrival?.goal === "origin" && snapshot?.next) return `It came from line ${snapshot.next.line} · ${at}`;
   if (!snapshot || snapshot.status === "ready") return "Ready";
   if (snapshot.error) return `Error (${snapshot.error.kind}) on line ${snapshot.error.line} · ${at}`;
   if (snapshot.status === "finished" && snapshot.steps === 0) return "Ready for a first instruction";

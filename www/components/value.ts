@@ -157,6 +157,8 @@ export class Entries extends SessionElement {
   protected override render(): TemplateResult | typeof nothing {
     const page = this.#children.ask(this.path, this.start ?? 0, ENTRY_PAGE);
     if (!page) return nothing;
+    // The container has shrunk since this page was chosen.
+    if (page.items.length === 0 && this.start) queueMicrotask(() => (this.start = 0));
     if (page.total === 0) return html`<p class="note">None</p>`;
     return html`${pager("entries", page, ENTRY_PAGE, (start) => (this.start = start))}
     ${entryRows(this.session, page.items)}`;

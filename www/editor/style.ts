@@ -56,6 +56,7 @@ export const editorStyle = css`
       background: var(--_surface);
       color: var(--_muted);
       font-size: 0.85em;
+      forced-color-adjust: none;
     }
     & .cm-gutterElement span {
       position: relative;

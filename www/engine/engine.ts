@@ -1,14 +1,14 @@
 import wasmUrl from "#wasm/cairn_vm_bg.wasm?url";
 import { wrap, type Remote } from "comlink";
-import { messageOf } from "../components/format.js";
 import type { Serve, Services } from "../worker/worker.js";
 import workerUrl from "../worker/worker.js?worker&url";
 
 /** Seconds without any answer after which the worker is taken for dead. One honest step can take several. */
 const PATIENCE = 30;
 
-const ADVICE = "Check the connection, and that this site's Content-Security-Policy allows it.";
-const NO_WORKER = `Cairn cannot run here: its worker did not load. ${ADVICE}`;
+const ADVICE = "Check the connection, and that this site's Content-Security-Policy has";
+const NO_WORKER = `Cairn cannot run here: its worker did not load. ${ADVICE} a worker-src for it (blob: from another origin).`;
+const NO_WASM = `Cairn cannot run here: its WebAssembly did not load. ${ADVICE} 'wasm-unsafe-eval' in script-src, and a connect-src for its files.`;
 
 /** A worker must be of the page's origin, so one from elsewhere is imported by a blob. */
 function startWorker(): Worker {
@@ -44,6 +44,11 @@ export class Engine {
   #connection: Connection | undefined;
   #watchdog: ReturnType<typeof setInterval> | undefined;
   #silence = 0;
+
+  /** Whether there is a worker that has loaded its WebAssembly. */
+  get started(): boolean {
+    return this.#connection?.started ?? false;
+  }
 
   /** Calls a service in the worker. Rejects with `EngineLost` if the worker goes before it answers. */
   async call<Name extends keyof Services>(
@@ -96,8 +101,9 @@ export class Engine {
           await serve("init", [new URL(wasmUrl, import.meta.url).href]);
           connection.started = true;
           resolve(serve);
-        } catch (error) {
-          this.replace(`Cairn cannot run here: its WebAssembly did not load (${messageOf(error)}). ${ADVICE}`);
+        } catch {
+          // Chromium's own message would recommend 'unsafe-eval', which is not needed.
+          this.replace(NO_WASM);
         }
       };
       worker.addEventListener("message", () => void start(), { once: true });

@@ -1,22 +1,17 @@
-import type { Breakpoint, Limits, Result, Snapshot, Window } from "../../js/index.js";
+import type { Breakpoint, Limits, Result, Snapshot } from "../../js/index.js";
 import { messageOf } from "../components/format.js";
 import type { Command, Frame, Motion } from "../worker/protocol.js";
 import type { Query } from "../worker/views.js";
 import { documentOf, linkOf, type Opening, type ProgramDocument } from "./document.js";
 import { EngineLost, type Engine } from "./engine.js";
+import { Windows, type Starts } from "./windows.js";
 
 /** How long Stop waits for one long step before it ends the worker. */
 const STOP_GRACE_MS = 750;
+/** A motion that has had no answer for this long counts as running, so that it can be stopped. */
+const OVERDUE_MS = 150;
 const PLAY_TICKS_A_SECOND = 50;
 const STEP: Motion = { kind: "run", maxSteps: 1 };
-
-export const STACK_PAGE = 40;
-export const OUTPUT_PAGE = 200;
-export const CALL_PAGE = 20;
-/** Fewer lines are drawn while they rush past. */
-const OUTPUT_GLIMPSE = 30;
-
-export type Starts = Pick<Window, "stackStart" | "outputStart" | "callStart">;
 
 /** A standing question, answered with every frame. */
 export interface Subscription {
@@ -49,11 +44,13 @@ export class Session extends EventTarget {
 
   readonly #id = ++sessions;
   readonly #stopListening: () => void;
-  #starts: Starts = {};
+  #windows = new Windows();
   #queue: Command[] = [];
   /** The commands of the exchange in flight. */
   #sent: Command[] | undefined;
   #stale = false;
+  #overdue = false;
+  #overdueTimer: ReturnType<typeof setTimeout> | undefined;
   #loaded = false;
   #losses = 0;
   #disposed = false;
@@ -78,7 +75,7 @@ export class Session extends EventTarget {
 
   /** Whether there is anything for Stop to stop. */
   get running(): boolean {
-    return this.playing || this.frame?.activity !== undefined;
+    return this.playing || this.#overdue || this.frame?.activity !== undefined;
   }
 
   /** Whether the worker has yet to carry out a command. */
@@ -179,7 +176,7 @@ export class Session extends EventTarget {
 
   /** Moves a window on the state. An undefined start follows the end. */
   look(starts: Starts): void {
-    this.#starts = { ...this.#starts, ...starts };
+    this.#windows.move(starts);
     this.refresh();
   }
 
@@ -229,7 +226,7 @@ export class Session extends EventTarget {
     this.#pause();
     this.#interrupt();
     this.#losses = 0;
-    this.#starts = {};
+    this.#windows = new Windows();
     this.notice = undefined;
     this.moved = false;
     this.#reload(step);
@@ -281,10 +278,17 @@ export class Session extends EventTarget {
 
   /** A worker inside one long step hears nothing, so it is ended if it stays silent. */
   #interrupt(): void {
-    if (!this.#moving || !this.snapshot) return;
+    this.#setOverdue(false);
+    if (!this.#moving) return;
     this.#stopTimer ??= setTimeout(() => {
-      this.engine.replace("One step was taking too long to stop, so the machine was ended.");
+      if (this.engine.started) this.engine.replace("One step was taking too long to stop, so the machine was ended.");
     }, STOP_GRACE_MS);
+  }
+
+  #setOverdue(overdue: boolean): void {
+    clearTimeout(this.#overdueTimer);
+    this.#overdue = overdue;
+    if (overdue) this.#changed();
   }
 
   #send(command: Command): void {
@@ -313,12 +317,15 @@ export class Session extends EventTarget {
   async #exchange(commands: Command[]): Promise<void> {
     const asked = [...this.subscriptions].flatMap((view) => (view.query ? [{ view, query: view.query }] : []));
     const queries = asked.map(({ query }) => query);
-    const window = this.#window();
-    const frame = await this.engine.call("exchange", this.#id, commands, window, queries);
+    const window = this.#windows.request(this.frame?.activity !== undefined);
+    if (this.#moving) this.#overdueTimer = setTimeout(() => this.#setOverdue(true), OVERDUE_MS);
+    const answer = this.engine.call("exchange", this.#id, commands, window, queries);
+    const frame = await answer.finally(() => this.#setOverdue(false));
     // A state is never shown against a source that it is not of.
     if (this.#queue.some(({ kind }) => kind === "load")) return;
     if (this.#queue.some(({ kind }) => kind === "stop")) frame.activity = undefined;
-    if (frame.activity || window.outputCount === OUTPUT_GLIMPSE) this.#stale = true;
+    if (this.#windows.outdated(frame.snapshot) || frame.activity) this.#stale = true;
+    if (frame.refusal) this.notice = frame.refusal;
     const arrival = this.#moving ? frame.arrival : undefined;
     if (frame.problem ?? (arrival && arrival.reason !== "goal")) this.#pause();
     this.frame = frame;
@@ -326,16 +333,6 @@ export class Session extends EventTarget {
       view.receive(query, frame.answers[i]);
     });
     this.#changed();
-  }
-
-  #window(): Window {
-    const rushing = this.frame?.activity !== undefined && this.#starts.outputStart === undefined;
-    return {
-      stackCount: STACK_PAGE,
-      outputCount: rushing ? OUTPUT_GLIMPSE : OUTPUT_PAGE,
-      callCount: CALL_PAGE,
-      ...this.#starts,
-    };
   }
 
   /** Replays to the last step seen; if that too is fatal, loads afresh; after that, waits for the user. */

@@ -26,6 +26,8 @@ interface Tab {
   own: string[];
   /** Set while the page is open. A duplicated tab finds it set, and knows that the drafts are not its own. */
   open: boolean;
+  /** Whether the draft is behind the document, because storage refused it. */
+  unsaved?: boolean;
 }
 
 export interface Message {
@@ -54,7 +56,7 @@ export class Workspace extends EventTarget {
     const kept = readDocument(before?.document);
     const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
     const fragment = location.hash.slice(1);
-    const resuming = kept && (!fragment || (fragment === before?.fragment && navigation?.type !== "navigate"));
+    const resuming = kept?.source && (!fragment || (fragment === before?.fragment && navigation?.type !== "navigate"));
     const opening = resuming ? { ...kept, step: before?.step } : fragment ? { source: "" } : latestWork();
     this.session = new Session(engine, opening, preferred().limits);
     this.#original = this.session.document;
@@ -69,6 +71,7 @@ export class Workspace extends EventTarget {
     };
     if (!resuming && fragment) void this.#openLink(fragment);
     else this.#remember();
+    if (this.#tab.draft && before?.unsaved) this.#store();
     this.#listen();
   }
 
@@ -108,6 +111,10 @@ export class Workspace extends EventTarget {
     if (this.#saveTimer === undefined) return;
     clearTimeout(this.#saveTimer);
     this.#saveTimer = undefined;
+    this.#store();
+  }
+
+  #store(): void {
     const { document } = this.session;
     const tab = this.#tab;
     // A breakpoint in an example is not worth a draft.
@@ -117,7 +124,7 @@ export class Workspace extends EventTarget {
     }
     if (tab.draft) {
       tab.step = 0;
-      this.unsaved = !saveDraft(tab.draft, document);
+      this.unsaved = tab.unsaved = !saveDraft(tab.draft, document);
       this.dispatchEvent(new Event("change"));
     }
     this.#remember();

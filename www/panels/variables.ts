@@ -6,7 +6,7 @@ import { icon } from "../components/icon.js";
 import { pager } from "../components/pager.js";
 import { define } from "../components/session-element.js";
 import "../components/value.js";
-import { CALL_PAGE } from "../engine/session.js";
+import { CALL_PAGE } from "../engine/windows.js";
 import { Panel } from "./panel.js";
 
 type ObjectState = NonNullable<Snapshot["object"]>;

@@ -20,7 +20,8 @@ export class Machine {
   #goal: Goal | undefined;
   #waiting: Motion[] = [];
   #progress: Progress | undefined;
-  #arrival: Progress | undefined;
+  #arrival: Frame["arrival"];
+  #refusal: string | undefined;
   #chunk = FIRST_CHUNK;
   /** The step that a profile under way began at, and comes back to. */
   #home = 0;
@@ -48,15 +49,16 @@ export class Machine {
     }
   }
 
-  /** Works until the motions are made or the clock passes `deadline`. */
-  work(deadline: number): void {
+  /** Works until the motions are made, or for about `ms`. */
+  work(ms: number): void {
     let now = performance.now();
+    const deadline = now + ms;
     while (this.#goal && now < deadline) {
       const before = now;
       const progress = this.vm.advance(this.#chunk);
       now = performance.now();
       this.#progress = progress;
-      if (progress.done) this.#arrive(progress);
+      if (progress.done) this.#arrive(progress, this.#goal.kind);
       else if (now - before < CHUNK_MS / 2) this.#chunk = Math.min(this.#chunk * 2, LARGEST_CHUNK);
       else if (now - before > CHUNK_MS * 2) this.#chunk = Math.ceil(this.#chunk / 2);
     }
@@ -83,7 +85,10 @@ export class Machine {
 
   frame(window: Window, queries: Query[]): Frame {
     const snapshot = this.#problem ? undefined : this.vm.snapshot(window);
+    const refusal = this.#refusal;
+    this.#refusal = undefined;
     return {
+      refusal,
       dialect: this.#dialect,
       input: this.#input,
       problem: this.#problem,
@@ -127,9 +132,9 @@ export class Machine {
     this.#waiting = [];
   }
 
-  #arrive(progress: Progress): void {
-    if (this.#goal?.kind === "profile") this.#profiled = { steps: progress.steps, counts: this.vm.profile() };
-    else this.#arrival = progress;
+  #arrive(progress: Progress, goal: Goal["kind"]): void {
+    if (goal === "profile") this.#profiled = { steps: progress.steps, counts: this.vm.profile() };
+    else this.#arrival = { ...progress, goal };
     this.#next();
   }
 
@@ -142,8 +147,13 @@ export class Machine {
 
   #begin(goal: Goal): void {
     this.#goal = this.#progress = undefined;
-    this.vm.start(goal);
-    this.#goal = goal;
     this.#chunk = FIRST_CHUNK;
+    try {
+      this.vm.start(goal);
+      this.#goal = goal;
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) throw error;
+      this.#refusal = `Cannot go there: ${(error as Error).message}.`;
+    }
   }
 }

@@ -28,7 +28,9 @@ export interface Frame {
   snapshot: Snapshot | undefined;
   activity: { kind: Goal["kind"]; fraction: number | undefined } | undefined;
   /** How the last motion ended. */
-  arrival: Progress | undefined;
+  arrival: (Progress & { goal: Goal["kind"] }) | undefined;
+  /** Why a motion just asked for could not be made. */
+  refusal: string | undefined;
   breakpoints: BreakpointState[];
   watches: BreakpointState[];
   /** One for each query, in order. */

@@ -21,7 +21,7 @@ export class Scheduler {
   /** Gives the machine a slice now, so that short motions end within the call that asked for them. */
   run(machine: Machine): void {
     this.#turns.delete(machine);
-    machine.work(performance.now() + SLICE_MS);
+    machine.work(SLICE_MS);
     if (machine.busy) this.#turns.add(machine);
     else this.#watchers.get(machine)?.();
     if (this.#turns.size > 0 && !this.#awake) {

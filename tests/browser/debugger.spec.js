@@ -1,0 +1,172 @@
+import { COUNTING, ENDLESS, expect, FACTORIAL, test } from "./support/playground.js";
+
+test("the timeline plots the run, and seeks by drag, key and number", async ({ app, page }) => {
+  await app.open(COUNTING);
+  await app.press("Timeline");
+  const slider = page.getByRole("slider", { name: "Timeline" });
+  await expect(slider).toHaveAttribute("aria-valuetext", "step 0 of 64");
+  await expect(page.locator("cairn-timeline")).toContainText("stack, up to 2");
+  const { x, y, width } = await slider.boundingBox();
+  await page.mouse.move(x + 5, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + 20, { steps: 5 });
+  await page.mouse.up();
+  await expect(app.state).toHaveText("Paused · step 32");
+  await page.keyboard.press("ArrowLeft");
+  await expect(app.state).toHaveText("Paused · step 31");
+  await page.keyboard.press("End");
+  await expect(app.output).toHaveText("done");
+  await page.getByLabel("At step").fill("5");
+  await page.keyboard.press("Enter");
+  await app.expectStack("1", "1");
+  await expect(app.output).toBeEmpty();
+});
+
+test("step over, step out and run to cursor", async ({ app }) => {
+  await app.open(FACTORIAL);
+  await app.press("Timeline", "Step", "Step over");
+  await expect(app.currentLine).toHaveText("print");
+  await app.expectStack("24");
+  await app.press("Reset");
+  await app.line(4).click();
+  await app.press("Run to cursor");
+  await app.expectStack("4", "3", "2", "1");
+  await app.press("Step out", "Step out");
+  await expect(app.currentLine).toHaveText("mul");
+  await app.expectStack("4", "3", "2", "1");
+  await app.press("Step out");
+  await app.expectStack("4", "3", "2");
+});
+
+test("running to a line below all the code says why it cannot", async ({ app }) => {
+  await app.open({ source: "push 1\npush 2\n; the end", step: 1 });
+  await app.line(3).click();
+  await app.press("Timeline", "Run to cursor");
+  await expect(app.status.getByRole("alert")).toContainText("no instruction on or after line 3");
+  await app.press("Step");
+  await app.expectStack("1", "2");
+  await expect(app.status.getByRole("alert")).toBeEmpty();
+});
+
+test("a breakpoint pauses forwards and backwards, and moves with edits", async ({ app, page }) => {
+  await app.open(COUNTING);
+  await app.clickLineNumber(6);
+  await app.press("Timeline", "Run");
+  await app.expectStack("1");
+  await app.press("Run");
+  await app.expectStack("2");
+  await app.press("Run backwards");
+  await app.expectStack("1");
+  await expect(app.state).toHaveText("Paused at a breakpoint · step 4");
+
+  await app.editor.press("Control+Home");
+  await page.keyboard.press("Enter");
+  await app.press("Run");
+  await expect(app.currentLine).toHaveText("dup");
+  await app.line(7).click();
+  await page.keyboard.press("F9");
+  await expect(page.locator(".cm-gutter .breakpoint")).toHaveCount(0);
+  await page.keyboard.press("F9");
+  await expect(page.locator(".cm-gutter .breakpoint")).toHaveCount(1);
+  await page.keyboard.press("Control+Shift+K");
+  await expect(page.locator(".cm-gutter .breakpoint")).toHaveCount(0);
+});
+
+test("a breakpoint takes a condition and a hit count", async ({ app, page }) => {
+  await app.open({ source: COUNTING, breakpoints: [6] });
+  await app.press("Breakpoints");
+  await page.getByLabel("Condition").fill("top ~ 3");
+  await page.keyboard.press("Enter");
+  await expect(app.panel.getByRole("alert")).not.toBeEmpty();
+  await page.getByLabel("Condition").fill("top > 3");
+  await page.getByLabel("From hit").fill("2");
+  await app.press("Run");
+  await app.expectStack("5");
+});
+
+test("a watch pauses where its variable changes, in both directions", async ({ app }) => {
+  await app.open({ source: COUNTING, step: 3 });
+  await app.press("Timeline", "Variables", "Watch i", "Run");
+  await expect(app.state).toContainText("i changed from 0 to 1");
+  await app.press("Run");
+  await expect(app.state).toContainText("i changed from 1 to 2");
+  await app.press("Run backwards");
+  await expect(app.state).toContainText("i changed from 0 to 1");
+});
+
+test("a value leads to the step that pushed it", async ({ app }) => {
+  await app.open({ source: "push 1\npush 20\nadd 2\npush 3\npush 4", step: 5 });
+  await app.stack.getByRole("listitem").filter({ hasText: "22" }).getByLabel("Where did this come from?").click();
+  await expect(app.currentLine).toHaveText("add 2");
+  await expect(app.state).toHaveText("It came from line 3 · step 2");
+});
+
+test("calls are listed with their arguments", async ({ app }) => {
+  await app.open({ source: FACTORIAL, step: 8 });
+  await app.press("Variables");
+  await expect(app.panel.locator("cairn-value .line")).toHaveText([/n\s*3/, /n\s*4/]);
+});
+
+for (const [reducedMotion, motions] of [
+  ["no-preference", ["push", "push", "move", "move", "pop"]],
+  ["reduce", []],
+]) {
+  test(`Play steps up to a breakpoint (reduced motion: ${reducedMotion})`, async ({ app, page }) => {
+    await page.emulateMedia({ reducedMotion });
+    await app.open({ source: "push 1\npush 2\nswap\ndiscard\nprint", breakpoints: [5] });
+    await page.evaluate(() => {
+      const { animate } = Element.prototype;
+      window.motions = [];
+      Element.prototype.animate = function (frames, options) {
+        window.motions.push(options.id);
+        return animate.call(this, frames, options);
+      };
+    });
+    await page.getByLabel("Speed").selectOption("10");
+    await app.press("Play");
+    await expect(app.state).toHaveText("Paused at a breakpoint · step 4");
+    await app.expectStack("2");
+    expect(await page.evaluate(() => window.motions)).toEqual(motions);
+  });
+}
+
+test("a million-element array opens a page at a time", async ({ app }) => {
+  await app.open({ source: "cbar 1000000\npush -1\nsare 7", step: 3 });
+  await expect(app.stack).toContainText("array of int · 1,000,000");
+  await app.press("Contents of array");
+  const entries = app.stack.locator("cairn-entries .line");
+  await expect(entries).toHaveCount(50);
+  await app.press("Last entries");
+  await expect(entries.last()).toHaveText(/999999\s*7/);
+});
+
+test("the heap diagram is fetched on demand, and shows sharing and cycles", async ({ app, site }) => {
+  site.requests.length = 0;
+  await app.open({ source: "push_array\ndup\ndup\nadd", step: 4 });
+  expect(site.requests.filter((path) => path.includes("heap-layout"))).toEqual([]);
+  await app.press("Heap");
+  await expect(app.panel.locator(".box.array")).toHaveCount(1);
+  await expect(app.panel.locator(".arrow")).toHaveCount(3);
+  await expect(app.panel.getByRole("listitem")).toHaveText(Array(3).fill(/refers to container 1/));
+  expect(site.requests.filter((path) => path.includes("heap-layout"))).not.toEqual([]);
+});
+
+test("the profile counts each line and function", async ({ app }) => {
+  await app.open(FACTORIAL);
+  await app.press("Profile", "Run");
+  await app.expectGutter("heat", ["5", "5", "1", "1", "4", "4", "4", "4", "4", "1", "1", "1"]);
+  await expect(app.panel.getByRole("row", { name: /fact/ })).toContainText("32");
+  await app.press("Back");
+  await expect(app.state).toHaveText("Paused · step 34");
+  await expect(app.panel).toContainText("34 steps");
+});
+
+test("a link to a huge step shows progress, can be stopped, and is not resumed by a reload", async ({ app, page }) => {
+  await app.open({ source: ENDLESS, step: 1e15 });
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await app.press("Stop");
+  await expect(app.state).toHaveText(/Paused/);
+  await page.reload();
+  await expect(app.state).toHaveText("Ready");
+  await app.expectSource(ENDLESS);
+});

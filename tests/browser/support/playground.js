@@ -1,0 +1,158 @@
+import { encodeLink, init } from "cairn-vm";
+import { test as base, expect } from "./fixtures.js";
+
+export { expect };
+
+/** The playground's page, by the names that its users see. */
+export class Playground {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: "Program" });
+    this.input = page.getByRole("textbox", { name: "Input" });
+    this.stack = page.getByRole("region", { name: "Stack" });
+    this.output = page.getByRole("region", { name: "Output" });
+    this.values = this.stack.locator(".stone > cairn-value > .line > .text");
+    this.state = page.locator("cairn-status .state");
+    this.status = page.locator("cairn-status");
+    this.currentLine = page.locator(".cm-current-line");
+    this.panel = page.locator(".inspector");
+    this.dialog = page.getByRole("dialog");
+    this.messages = page.locator(".messages");
+  }
+
+  /** Opens a program (text, or all that a link holds) by its link, and waits until it is shown. */
+  async open(program, query = "") {
+    const link = typeof program === "string" ? { source: program } : program;
+    await this.page.goto(`./${query}#${encodeLink(link)}`);
+    await expect(this.editor).toContainText(link.source.trim().split("\n")[0].slice(0, 40));
+    await expect(this.state).toHaveText(link.step ? /Paused|Finished|Error|Seeking/ : /Ready|assemble/);
+  }
+
+  async visit() {
+    await this.page.goto("./");
+    await expect(this.state).toHaveText(/Ready|assemble/);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async press(...names) {
+    for (const name of names) await this.button(name).click();
+  }
+
+  /** Replaces the source, as a paste would. */
+  async write(source) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(source);
+  }
+
+  line(number) {
+    return this.page.locator(".cm-line").nth(number - 1);
+  }
+
+  async clickLineNumber(number) {
+    await this.page
+      .locator(".cm-lineNumbers")
+      .getByText(String(number), { exact: true })
+      .locator("visible=true")
+      .click();
+  }
+
+  async expectSource(source) {
+    await expect.poll(async () => (await this.page.locator(".cm-line").allTextContents()).join("\n")).toBe(source);
+  }
+
+  /** Bottom first, as the language writes stacks. */
+  async expectStack(...values) {
+    await expect(this.values).toHaveText(values.reverse());
+  }
+
+  /** What a gutter draws beside the lines on screen. */
+  async expectGutter(kind, texts) {
+    const drawn = () =>
+      this.page.locator(`.cm-gutter .${kind}`).evaluateAll((marks) => marks.map((mark) => mark.dataset.text));
+    await expect.poll(drawn).toEqual(texts);
+  }
+
+  /** Opens Share, and gives the text of one of its forms. */
+  async share(form = "Link") {
+    await this.press("Share", form);
+    const text = await this.dialog.getByRole("textbox", { name: form }).inputValue();
+    await this.press("Close");
+    return text;
+  }
+
+  async dropFile(name, bytes) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+      },
+      [name, [...bytes]],
+    );
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+}
+
+export const test = base.extend({
+  /** A test also fails if the page broke its own Content-Security-Policy, or asked anything of another origin. */
+  app: async ({ page, context, site }, use) => {
+    await init();
+    const faults = [];
+    context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+    context.on("request", (request) => request.url().includes(site.origin) || faults.push(request.url()));
+    await use(new Playground(page));
+    expect(faults).toEqual([]);
+  },
+});
+
+export const ENDLESS = "push 0\nagain:\nadd 1\njump again";
+
+export const FACTORIAL = `func fact(n) {
+    push_arg n
+    if_true more
+    push 1
+    return
+more:
+    push_arg n
+    dup
+    sub 1
+    call fact
+    mul
+}
+push 4
+call fact
+print`;
+
+export const COUNTING = `push 0
+set_global i
+again:
+get_global i
+add 1
+dup
+set_global i
+cmp_lt 10
+if_true again
+print "done"`;
+
+export const GREETER = `.dialect object
+loado 7
+saveg lucky
+loado class
+save main
+godown main
+loado func {
+    savel who
+    loado "Hello, "
+    loadl who
+    add
+    loadg print
+    call 1
+}
+save greet
+loado "world"
+load greet
+call 1`;
