@@ -71,6 +71,27 @@ function timeTravel(source, steps, rounds) {
   };
 }
 
+function timeSearches() {
+  const source = `push 1\n${scribble(0.01)}`;
+  const search = (prepare, goal) => {
+    const vm = loaded(source);
+    vm.seek(1e7);
+    prepare(vm);
+    const elapsed = time(() => vm.go(goal));
+    vm.dispose();
+    return { time: ms(elapsed) };
+  };
+  const unmet = (vm) => vm.setBreakpoints([{ line: 9, condition: "i < 0" }]);
+  return {
+    "run, with no breakpoint": search(() => {}, { kind: "run", maxSteps: 1e7 }),
+    "run, with a breakpoint outside the loop": search((vm) => vm.setBreakpoints([1]), { kind: "run", maxSteps: 1e7 }),
+    "run, with an unmet condition in the loop": search(unmet, { kind: "run", maxSteps: 1e7 }),
+    "run backwards, with the same": search(unmet, { kind: "runBack" }),
+    "the origin of a value from step 0": search(() => {}, { kind: "origin", index: 0 }),
+    profile: search(() => {}, { kind: "profile" }),
+  };
+}
+
 function timeCalls() {
   const microseconds = (count, action) => {
     const batch = () => time(() => {
@@ -103,6 +124,8 @@ export default async function benchmarkDebugger() {
     "10^8 steps, 5 MB of objects": timeTravel(churn(64_000), 1e8, 3),
     "10^9 steps, 100 MB array": timeTravel(scribble(100), 1e9, 1),
   });
+  console.log("Through 10^7 steps");
+  console.table(timeSearches());
   console.log("Calls through the bindings");
   console.table(timeCalls());
 }

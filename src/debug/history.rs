@@ -3,12 +3,11 @@
 //! They are spaced by work done, since one step can be heavy, and further apart the larger the state, so that
 //! copying stays a small part of running. Past the budget they thin out evenly.
 
-use crate::vm::{Machine, State};
+use super::pace::{Pace, Recording};
+use crate::vm::{Budget, Machine, State, Stop};
 
 /// About a millisecond of compiled code.
 const LEAST_SPACING: u64 = 1 << 19;
-/// The work between two checkpoints, for each byte that one copies.
-const WORK_PER_BYTE: u64 = 2;
 const MOST_CHECKPOINTS: usize = 2048;
 /// A replay shorter than this takes no time that anyone could notice.
 const LEAST_WORK_SAVED: u64 = 1 << 14;
@@ -33,29 +32,27 @@ pub(super) struct History {
     recorded_work: u64,
     /// Grows as checkpoints thin out, so that a new one is not made only to be dropped.
     spacing: u64,
-    work_per_byte: u64,
+    pace: Pace,
     bookmarks_made: u64,
 }
 
 impl History {
-    pub fn new(machine: &Machine, budget: usize) -> Self {
+    pub fn new(machine: &Machine, recording: Recording) -> Self {
         let state = Box::new(machine.state().clone());
-        let start = Checkpoint { step: 0, work: 0, bytes: 0, bookmark: 0, state };
-        let (checkpoints, spacing) = (vec![start], LEAST_SPACING);
         Self {
-            checkpoints,
-            budget,
+            checkpoints: vec![Checkpoint { step: 0, work: 0, bytes: 0, bookmark: 0, state }],
+            budget: recording.history_bytes,
             bytes: 0,
             recorded_work: 0,
-            spacing,
-            work_per_byte: WORK_PER_BYTE,
+            spacing: LEAST_SPACING,
+            pace: Pace::new(recording.clock),
             bookmarks_made: 0,
         }
     }
 
     #[cfg(test)]
     pub fn crowd(&mut self) {
-        (self.spacing, self.work_per_byte) = (100, 0);
+        self.spacing = 100;
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,16 +69,22 @@ impl History {
         (checkpoint.step, &checkpoint.state)
     }
 
-    /// How much more work the machine may do before a checkpoint is due.
-    pub fn work_until_due(&self, machine: &Machine) -> u64 {
-        let spacing = self.spacing.max(self.work_per_byte * machine.state().bytes() as u64);
-        (self.recorded_work + spacing).saturating_sub(machine.work())
-    }
+    /// Runs the machine, though no further than to where a checkpoint may be due, and makes one if it is.
+    pub fn run(&mut self, machine: &mut Machine, budget: Budget) {
+        let due = self.recorded_work + self.spacing;
+        let bytes = machine.state().bytes();
+        let is_new = machine.work() >= self.recorded_work && bytes <= self.budget;
+        let start = self.pace.now(bytes).filter(|_| is_new);
+        let work = if machine.work() < due { due - machine.work() } else { self.spacing };
+        let stop = machine.run(Budget { work: work.min(budget.work), ..budget });
+        self.pace.ran_since(start);
 
-    pub fn record_if_due(&mut self, machine: &Machine) {
-        if self.work_until_due(machine) == 0 {
-            self.recorded_work = machine.work();
+        let bytes = machine.state().bytes();
+        if stop != Stop::Ended && machine.work() >= due && self.pace.affords(bytes) {
+            let start = self.pace.now(bytes);
             self.insert(machine, 0);
+            self.pace.copied_since(start, bytes);
+            self.recorded_work = machine.work();
         }
     }
 

@@ -12,6 +12,7 @@ mod next;
 mod object_view;
 mod origin;
 mod output;
+mod pace;
 mod plot;
 mod profile;
 mod snapshot;
@@ -27,6 +28,7 @@ use goal::Pursuit;
 pub use goal::{Goal, Progress, Reason};
 pub use heap_graph::{GraphNode, GraphRoot, GraphSlot, HeapGraph};
 pub use object_view::{CallStackEntry, ClassRow, LocalMap, ObjectView};
+pub use pace::Recording;
 pub use plot::Plot;
 pub use profile::{FunctionCount, LineCount, Profile};
 pub use snapshot::{Boundary, Call, NextInstruction, Snapshot, Window};
@@ -39,16 +41,13 @@ use crate::link::Breakpoint;
 use crate::program::Program;
 use crate::vm::{Machine, Options};
 
-/// The memory that checkpoints may take, unless another budget is given.
-pub const DEFAULT_HISTORY_BYTES: usize = 256 << 20;
-
 /// A run of a program on an input that is known in full.
 ///
 /// ```
-/// use cairn_vm::debug::{DEFAULT_HISTORY_BYTES, Debugger, Goal};
+/// use cairn_vm::debug::{Debugger, Goal};
 ///
 /// let program = cairn_vm::assemble("push 2\nadd 3").unwrap();
-/// let mut debugger = Debugger::new(program.into(), "", Default::default(), DEFAULT_HISTORY_BYTES);
+/// let mut debugger = Debugger::new(program.into(), "", Default::default(), Default::default());
 /// for (step, stack) in [(2, "5"), (1, "2")] {
 ///     debugger.start(Goal::Seek(step))?;
 ///     while !debugger.advance(1_000_000).done {}
@@ -65,10 +64,10 @@ pub struct Debugger {
 }
 
 impl Debugger {
-    /// A run at step 0, whose checkpoints will take at most `history_bytes`.
-    pub fn new(program: Rc<Program>, input: &str, options: Options, history_bytes: usize) -> Self {
+    /// A run at step 0.
+    pub fn new(program: Rc<Program>, input: &str, options: Options, recording: Recording) -> Self {
         Self {
-            timeline: Timeline::new(program, input, options, history_bytes),
+            timeline: Timeline::new(program, input, options, recording),
             stops: stops::Stops::default(),
             pursuit: None,
             counts: profile::Counts::default(),

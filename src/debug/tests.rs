@@ -23,7 +23,12 @@ impl Random {
 
 fn open(source: &str, jit: Jit, history_bytes: usize) -> Debugger {
     let program = crate::assemble(source).unwrap();
-    Debugger::new(program.into(), INPUT, Options { jit, ..Options::default() }, history_bytes)
+    Debugger::new(
+        program.into(),
+        INPUT,
+        Options { jit, ..Options::default() },
+        Recording { history_bytes, ..Recording::default() },
+    )
 }
 
 /// A debugger whose checkpoints are close together, so that short runs have many.
@@ -65,7 +70,7 @@ fn a_seek_equals_a_fresh_run() {
     let mut restored = 0;
     for seed in 0..120 {
         let mut random = Random(seed);
-        let budget = [0, 100_000, DEFAULT_HISTORY_BYTES][seed as usize % 3];
+        let budget = [0, 100_000, Recording::HISTORY_BYTES][seed as usize % 3];
         let mut debugger = dense(seed, budget);
         let end =
             go(&mut open(&programs::program(seed), Jit::Off, 0), Goal::Run(8000), u64::MAX).steps;
@@ -106,7 +111,7 @@ fn breakpoints_stop_at_the_same_steps_in_both_directions() {
                 trace.push((machine.pc(), machine.state.stack().len()));
             }
         });
-        let mut debugger = dense(seed, DEFAULT_HISTORY_BYTES);
+        let mut debugger = dense(seed, Recording::HISTORY_BYTES);
         let (pc, _) = trace[random.below(trace.len() as u64) as usize];
         let line = debugger.machine().program().places[pc as usize].line;
         let pc = debugger.stops.locate(debugger.timeline.machine.program(), line).unwrap();
@@ -143,7 +148,7 @@ fn a_profile_counts_every_step_whichever_way_it_is_moved() {
     for seed in 0..40 {
         let (mut random, mut trace) = (Random(seed), Vec::new());
         walk(seed, 3000, |machine| trace.push(machine.pc() as usize));
-        let mut debugger = dense(seed, DEFAULT_HISTORY_BYTES);
+        let mut debugger = dense(seed, Recording::HISTORY_BYTES);
         for _ in 0..5 {
             let step = random.below(trace.len() as u64);
             go(&mut debugger, Goal::Seek(step), u64::MAX);
@@ -164,7 +169,7 @@ fn a_profile_counts_every_step_whichever_way_it_is_moved() {
 #[test]
 fn an_origin_is_a_step_that_pushes_that_value() {
     for seed in 0..60 {
-        let (mut random, mut debugger) = (Random(seed), dense(seed, DEFAULT_HISTORY_BYTES));
+        let (mut random, mut debugger) = (Random(seed), dense(seed, Recording::HISTORY_BYTES));
         for _ in 0..6 {
             go(&mut debugger, Goal::Seek(random.below(2000)), u64::MAX);
             let stack = debugger.machine().state.stack().to_vec();

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::history::History;
+use super::pace::Recording;
 use super::plot::{Plot, Sampler};
 use crate::program::Program;
 use crate::vm::{Budget, Jit, Machine, Options, Status};
@@ -36,9 +37,9 @@ fn machine_for(program: Rc<Program>, input: &str, options: Options) -> Machine {
 }
 
 impl Timeline {
-    pub fn new(program: Rc<Program>, input: &str, options: Options, budget: usize) -> Self {
+    pub fn new(program: Rc<Program>, input: &str, options: Options, recording: Recording) -> Self {
         let machine = machine_for(program, input, options);
-        let (history, sampler) = (History::new(&machine, budget), Sampler::new(FIRST_STRIDE));
+        let (history, sampler) = (History::new(&machine, recording), Sampler::new(FIRST_STRIDE));
         let (complete, traps) = (false, Vec::new());
         Self { machine, options, history, sampler, complete, traps }
     }
@@ -86,18 +87,11 @@ impl Timeline {
     /// with fewer than `until_depth` calls left, or just to record.
     pub fn run(&mut self, steps: u64, until_depth: u32, fuel: &mut u64) {
         let (work_before, machine) = (self.machine.work(), &mut self.machine);
-        machine.run(Budget {
-            steps: steps.min(self.sampler.due() - machine.steps()),
-            work: self.history.work_until_due(machine).clamp(1, (*fuel).max(1)),
-            until_depth,
-        });
+        let steps = steps.min(self.sampler.due() - machine.steps());
+        self.history.run(machine, Budget { steps, work: (*fuel).max(1), until_depth });
         *fuel = fuel.saturating_sub((machine.work() - work_before).max(1));
         self.sampler.observe(machine);
-        if self.has_ended() {
-            self.complete = true;
-        } else {
-            self.history.record_if_due(&self.machine);
-        }
+        self.complete |= self.has_ended();
     }
 
     /// Moves towards a step while the fuel lasts, and says whether it got there or to the run's end.

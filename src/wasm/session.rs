@@ -17,7 +17,7 @@ use crate::report::Report;
 pub struct Session(Debugger);
 
 fn open(program: Program, input: &str, settings: &Settings) -> Session {
-    Session(Debugger::new(Rc::new(program), input, settings.options(), settings.history_bytes()))
+    Session(Debugger::new(Rc::new(program), input, settings.options(), settings.recording()))
 }
 
 #[wasm_bindgen]

@@ -5,7 +5,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
-use crate::debug::DEFAULT_HISTORY_BYTES;
+use crate::debug::Recording;
 use crate::vm::{self, Jit, Options};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -30,6 +30,9 @@ extern "C" {
     fn collect_always(this: &Settings) -> bool;
     #[wasm_bindgen(method, indexing_getter)]
     fn number(this: &Settings, key: &str) -> Option<f64>;
+
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
 }
 
 impl Settings {
@@ -53,8 +56,10 @@ impl Settings {
         Options { limits, jit, collect_always: self.collect_always(), stream_output: false }
     }
 
-    pub(super) fn history_bytes(&self) -> usize {
-        self.number("historyBytes").map_or(DEFAULT_HISTORY_BYTES, |bytes| bytes as usize)
+    pub(super) fn recording(&self) -> Recording {
+        let history_bytes =
+            self.number("historyBytes").map_or(Recording::HISTORY_BYTES, |bytes| bytes as usize);
+        Recording { history_bytes, clock: now }
     }
 }
 
