@@ -75,6 +75,10 @@ export class ValueRow extends SessionElement {
         text-overflow: ellipsis;
         white-space: pre;
       }
+      .name::after {
+        content: ":";
+        color: var(--_muted);
+      }
       .text {
         flex: 1;
         min-width: 3em;

@@ -5,7 +5,7 @@ import { number } from "../components/format.js";
 import { icon } from "../components/icon.js";
 import { pager } from "../components/pager.js";
 import { define } from "../components/session-element.js";
-import "../components/value.js";
+import { entryRows } from "../components/value.js";
 import { CALL_PAGE } from "../engine/windows.js";
 import { Panel } from "./panel.js";
 
@@ -102,7 +102,7 @@ export class VariablesPanel extends Panel {
         html`<div class="spread">
             <code class="owner">${call.name}</code>${call.line > 0 ? this.lineButton(call.line) : nothing}
           </div>
-          ${this.#variables([...call.arguments, ...call.locals])}`,
+          ${entryRows(this.session, call.arguments)} ${this.#variables(call.locals)}`,
     );
   }
 
