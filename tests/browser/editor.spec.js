@@ -61,8 +61,8 @@ test("go to definition, toggle comment and automatic indentation", async ({ app,
   await app.write("func f() {");
   await page.keyboard.press("Enter");
   await app.expectSource("func f() {\n    ");
-  await page.keyboard.type("nop\n}");
-  await app.expectSource("func f() {\n    nop\n}");
+  await page.keyboard.type("nop\n}\nfunc g() {\nnop");
+  await app.expectSource("func f() {\n    nop\n}\nfunc g() {\n    nop");
 });
 
 test("the reference is searchable, and an entry's example loads in one click", async ({ app, page }) => {

@@ -10,7 +10,13 @@ import { indentUnit } from "@codemirror/language";
 import { diagnosticCount, lintKeymap, openLintPanel } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, type ViewUpdate } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  type ViewUpdate,
+} from "@codemirror/view";
 import type { Profile } from "../../js/index.js";
 import type { PropertyValues } from "lit";
 import { annotations, bytesGutter } from "../editor/annotations.js";
@@ -126,6 +132,7 @@ export class Editor extends SessionElement {
       annotations(session.engine),
       assistance(session),
       history(),
+      highlightActiveLineGutter(),
       highlightSpecialChars(),
       indentUnit.of("    "),
       keymap.of([

@@ -110,7 +110,7 @@ export class ValueRow extends SessionElement {
       cairn-entries {
         --_row: 26px;
         --_value-size: 0.93em;
-        margin: 0 0 6px 5px;
+        margin: 0 6px 6px 5px;
         padding-left: 12px;
         border-left: 1px solid var(--_line);
       }

@@ -13,7 +13,7 @@ import { icon } from "../components/icon.js";
 import { base } from "../components/theme.js";
 import type { Workspace } from "../page/workspace.js";
 
-/** A modal dialog, which opens when it is put on the page and leaves the page when it closes. */
+/** A modal dialog, which opens when it is put on the page and leaves the page, firing "close", when it closes. */
 export class Dialog extends LitElement {
   static override properties: PropertyDeclarations = { problem: { state: true } };
   declare problem: string | undefined;
@@ -84,6 +84,11 @@ export class Dialog extends LitElement {
     this.problem = await work().then(() => undefined, messageOf);
   }
 
+  readonly #closed = (): void => {
+    this.remove();
+    this.dispatchEvent(new Event("close"));
+  };
+
   protected override firstUpdated(): void {
     this.renderRoot.querySelector("dialog")?.showModal();
   }
@@ -92,7 +97,7 @@ export class Dialog extends LitElement {
     const outside = (event: Event): void => {
       if (event.target === event.currentTarget) this.close();
     };
-    return html`<dialog aria-labelledby="heading" @close=${() => this.remove()} @mousedown=${outside}>
+    return html`<dialog aria-labelledby="heading" @close=${this.#closed} @mousedown=${outside}>
       <div class="bar">
         <h2 id="heading">${this.heading}</h2>
         <button class="quiet" aria-label="Close" @click=${() => this.close()}>${icon(X)}</button>

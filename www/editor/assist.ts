@@ -60,9 +60,10 @@ export function assistance(session: Session): Extension {
   }
 
   /** Typing goes on while the worker thinks, so the answer is applied only if the line still starts as it did. */
-  async function indent(view: EditorView): Promise<void> {
-    const { doc, selection } = view.state;
-    const { number, from, text } = doc.lineAt(selection.main.head);
+  async function indent(view: EditorView, number: number): Promise<void> {
+    const { doc } = view.state;
+    if (number > doc.lines) return;
+    const { from, text } = doc.line(number);
     const spaces = await engine.call("indentation", doc.toString(), number).catch(orNothing);
     const to = from + text.length - text.trimStart().length;
     const { state } = view;
@@ -72,10 +73,13 @@ export function assistance(session: Session): Extension {
     view.dispatch({ changes, selection: state.selection.map(changes, 1), userEvent: "input.type.indent" });
   }
 
-  const indentOnInput = EditorView.updateListener.of(({ view, transactions, changes }) => {
+  // One at a time, because a line's indentation follows from that of the line before.
+  let indenting = Promise.resolve();
+  const indentOnInput = EditorView.updateListener.of(({ view, state, transactions, changes }) => {
     if (!transactions.some((each) => each.isUserEvent("input") && !each.isUserEvent("input.paste"))) return;
-    changes.iterChanges((_from, _to, _start, _end, inserted) => {
-      if (/^(\n\s*|[:}\]])$/.test(inserted.toString())) void indent(view);
+    changes.iterChanges((_from, _to, _start, end, inserted) => {
+      if (/^(\n\s*|[:}\]])$/.test(inserted.toString()))
+        indenting = indenting.then(() => indent(view, state.doc.lineAt(end).number));
     });
   });
 

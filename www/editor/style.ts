@@ -71,6 +71,13 @@ export const editorStyle = css`
       padding: 0 2px;
       cursor: pointer;
     }
+    & .cm-activeLineGutter {
+      background: none;
+    }
+    & .cm-lineNumbers .cm-activeLineGutter {
+      color: var(--_ink);
+      font-weight: 700;
+    }
     & .cm-breakpoints {
       width: 19px;
       cursor: pointer;

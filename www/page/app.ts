@@ -212,7 +212,9 @@ export class App extends SessionElement {
   };
 
   #show(dialog: typeof Dialog): void {
-    this.renderRoot.append(new dialog(this.#workspace));
+    this.renderRoot.appendChild(new dialog(this.#workspace)).addEventListener("close", () => {
+      if (this.session.document.source === "") this.#editor.goToLine(1);
+    });
   }
 
   readonly #keyDown = (event: KeyboardEvent): void => {
