@@ -91,6 +91,13 @@ impl<'a> Analysis<'a> {
         vec![None; last_line as usize + 1]
     }
 
+    /// The lowest place in its call's stack that an instruction reads or writes, where that is known.
+    pub(crate) fn lowest_touched(&self, pc: u32) -> Option<i64> {
+        let node = self.graph.nodes[pc as usize];
+        let depth = self.depths.before(pc).known().filter(|_| node.flow != graph::Flow::Opaque)?;
+        Some(depth - node.takes)
+    }
+
     pub(crate) fn depth_after(&self, pc: u32) -> Option<i64> {
         self.depths.after(&self.graph, pc).known()
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Debugger;
-use super::origin::Origins;
+use super::origin::OriginSearch;
 use super::stops::Hit;
 use super::watch::WatchChange;
 use crate::isa::Op;
@@ -103,8 +103,7 @@ enum Phase {
     },
     Origin {
         window: Window,
-        index: usize,
-        origins: Origins,
+        search: OriginSearch,
     },
     Profiling {
         end: u64,
@@ -250,7 +249,7 @@ impl Debugger {
             }
             Goal::RunBack => (None, Phase::Backward { window: now, latest: None }),
             Goal::Origin(index) => {
-                (None, Phase::Origin { window: now, index, origins: Origins::default() })
+                (None, Phase::Origin { window: now, search: OriginSearch::new(index) })
             }
             Goal::Profile => match self.counts.stretch_for(step) {
                 stretch if stretch.is_empty() => (None, Phase::Arrived(Reason::Goal.into())),
@@ -315,18 +314,17 @@ impl Debugger {
                     None
                 }
             },
-            Phase::Origin { window, origins, .. } if step < window.end => {
-                let note = origins.before_step(&self.timeline.machine);
-                self.timeline.run(1, 0, fuel);
-                origins.after_step(&self.timeline.machine, note);
+            Phase::Origin { window, search } if step < window.end => {
                 *fuel = fuel.saturating_sub(LOOKING_WORK);
+                if search.look(&mut self.timeline, window.end - step, fuel) {
+                    pursuit.seeking = Some(window.start);
+                }
                 None
             }
-            Phase::Origin { window, index, origins } => match std::mem::take(origins).of(*index) {
-                Ok(step) => Some((Some(step), Reason::Goal.into())),
-                Err(_) if window.start == 0 => Some((Some(0), Reason::Start.into())),
-                Err(earlier_index) => {
-                    *index = earlier_index;
+            Phase::Origin { window, search } => match search.conclude() {
+                Some(step) => Some((Some(step), Reason::Goal.into())),
+                None if window.start == 0 => Some((Some(0), Reason::Start.into())),
+                None => {
                     pursuit.seeking = Some(self.widen(window));
                     None
                 }

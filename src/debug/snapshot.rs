@@ -6,8 +6,10 @@ use super::Debugger;
 use super::holder::{ARGUMENTS, GLOBALS, Holder, LOCALS, STACK};
 use super::object_view::ObjectView;
 use super::view::{Entry, Page, Span, ValueView};
+use crate::editor::{PUSH_DOC, PUSH_STACK};
 use crate::program::{Dialect, Place};
 use crate::report::ErrorReport;
+use crate::syntax::PUSH;
 use crate::vm::{Machine, Status};
 
 const MOST_VARIABLES: usize = 200;
@@ -152,15 +154,13 @@ impl Machine {
     fn next_instruction(&self) -> NextInstruction {
         let (program, pc, next) = (self.program(), self.pc() as usize, self.next());
         let (Place { line, column }, entry) = (program.places[pc], next.op.entry(program.dialect));
-        NextInstruction {
-            line,
-            column,
-            name: entry.name,
-            text: program.instruction_text(pc),
-            operands: next.operands,
-            effect: entry.stack,
-            doc: entry.doc,
-        }
+        let text = program.instruction_text(pc);
+        // What is written as `push` is a `nop` or a constant, whose own descriptions would puzzle.
+        let (name, effect, doc) = match text.split(' ').next() {
+            Some(PUSH) => (PUSH, PUSH_STACK, PUSH_DOC),
+            _ => (entry.name, entry.stack, entry.doc),
+        };
+        NextInstruction { line, column, name, text, operands: next.operands, effect, doc }
     }
 
     fn boundaries(&self, first: usize, last: usize) -> Vec<Boundary> {

@@ -5,8 +5,8 @@ use crate::program::Dialect;
 use crate::syntax::PUSH;
 
 // `push` is the assembler's word, not an operation, so the table has no row for it.
-pub(super) const PUSH_STACK: &str = "-> value";
-pub(super) const PUSH_DOC: &str = "Pushes a literal: a number, a string, null, true or false.";
+pub(crate) const PUSH_STACK: &str = "-> value";
+pub(crate) const PUSH_DOC: &str = "Pushes a literal: a number, a string, null, true or false.";
 const PUSH_EXAMPLE: &str = "push 2\npush 1.5\npush \"a\"\n; expect stack: 2 1.5 \"a\"\n";
 
 /// An instruction or library function.

@@ -10,6 +10,9 @@ use crate::program::Program;
 use crate::syntax::{self, Severity, Utf16Cursor};
 use crate::{analysis, expect};
 
+/// Handing more to JavaScript at each keystroke would take longer than assembling.
+const MOST_DIAGNOSTICS: usize = 1000;
+
 #[derive(Serialize, Tsify)]
 struct Diagnostic<'a> {
     #[tsify(type = r#""error" | "warning""#)]
@@ -71,7 +74,7 @@ pub(super) fn assemble(source: &str) -> Result<Program, JsValue> {
 struct Analysis<'a> {
     #[tsify(type = "Dialect")]
     dialect: &'a str,
-    /// The errors; or, if there is none, the warnings.
+    /// The first 1,000 errors; or, if there is none, warnings.
     diagnostics: Vec<Diagnostic<'a>>,
     /// The depth of the running call's stack after each line, where it is known.
     depths: Vec<DepthHint>,
@@ -109,7 +112,8 @@ pub fn analyze(source: &str) -> JsValue {
     };
     let program = match crate::assemble(source) {
         Ok(program) => program,
-        Err(errors) => {
+        Err(mut errors) => {
+            errors.truncate(MOST_DIAGNOSTICS);
             return to_js(&Analysis {
                 diagnostics: present_errors(&errors, Some(source)),
                 ..report
@@ -118,7 +122,7 @@ pub fn analyze(source: &str) -> JsValue {
     };
     let analysis = analysis::Analysis::new(&program);
     let (warnings, mut cursor) = (analysis.warnings(), Some(Utf16Cursor::new(source)));
-    for warning in &warnings {
+    for warning in warnings.iter().take(MOST_DIAGNOSTICS) {
         report.diagnostics.push(present(warning.kind, &warning.diagnostic, &mut cursor));
     }
     for analysis::DepthHint { line, depth, relative } in analysis.hints() {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { decodeLink, encodeLink } from "cairn-vm";
 import "./support.mjs";
@@ -10,6 +11,12 @@ test("a link comes back as the same object, from a fragment or a URL", () => {
   assert.match(fragment, /^[\w-]*[a-z0-9]$/i);
   assert.deepEqual(decodeLink(fragment), link);
   assert.deepEqual(decodeLink(`https://example.org/cairn/#${fragment}).`), link);
+});
+
+test("the frozen links open", () => {
+  const frozen = readFileSync(new URL("../fixtures/links-v1.txt", import.meta.url), "utf8").trim().split("\n");
+  const [empty, small, , large] = frozen.map((fragment) => decodeLink(fragment).source);
+  assert.deepEqual([empty, small, large], ["", "push 2\nadd 3", "loado 1\nsave x\n".repeat(60_000)]);
 });
 
 test("only the source is needed", () => {

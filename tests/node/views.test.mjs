@@ -50,6 +50,12 @@ test("the next instruction's operands are counted as the run will take them", ()
   assert.deepEqual(sources.map(operands), [1, 3, 2, 2, 1]);
 });
 
+test("the next instruction goes by the name that it was written with", () => {
+  const vm = loaded('push 1|push "a"|print|nop');
+  const names = [0, 1, 2, 3].map((step) => (vm.seek(step), vm.snapshot().next.name));
+  assert.deepEqual(names, ["push", "push", "print", "nop"]);
+});
+
 test("containers open in pages, by path", () => {
   const vm = finished('loado {"a": [1, [2]], "b": 0, "c": null}|dup|loado "b"|loadg del_index|call 2');
   const { items } = vm.children(vm.snapshot().stack.items[0].path);
