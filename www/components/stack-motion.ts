@@ -66,11 +66,15 @@ export function prepareMotion(list: HTMLElement, duration: number): () => void {
       const from = before.get(stone);
       const drop = from === undefined ? undefined : height(stone) - from;
       if (drop === undefined) {
-        const delay = popped.length > 0 ? duration / 3 : 0;
+        const delay = popped.length > 0 ? duration * 0.6 : 0;
         const frames = { opacity: [0, 1], translate: ["0 -26px", "0 0"] };
         stone.animate(frames, { duration, delay, easing: EASING, fill: "backwards", id: "push" });
       } else if (drop !== 0) {
-        const frames = { translate: [`0 ${drop}px`, `${Math.sign(drop) * 14}px ${drop / 2}px`, "0 0"] };
+        const rising = Number(drop > 0);
+        const frames = {
+          translate: [`0 ${drop}px`, `${Math.sign(drop) * 14}px ${drop / 2}px`, "0 0"],
+          zIndex: [rising, rising],
+        };
         stone.animate(frames, { duration, easing: "ease-in-out", id: "move" });
       }
     }

@@ -9,6 +9,7 @@ import { define, SessionElement, View } from "./session-element.js";
 import { base } from "./theme.js";
 
 const ENTRY_PAGE = 50;
+const LONG_TEXT = 16;
 
 /** Sets `--_type` to the colour of the type that an element's class names. */
 export const typeColours = css`
@@ -62,15 +63,32 @@ export class ValueRow extends SessionElement {
         display: block;
         min-width: 0;
       }
-      .line {
+      .line,
+      .head,
+      .tail {
         display: flex;
         align-items: center;
-        gap: 0.5em;
+        gap: 0 0.5em;
+        min-width: 0;
+      }
+      /* Where the value and its type do not both fit, the type goes below. */
+      .line {
+        flex-wrap: wrap;
+      }
+      .head {
+        flex: auto;
         min-height: var(--_row, 26px);
+      }
+      .tail {
+        margin-left: auto;
+        min-height: 24px;
+      }
+      .long .text {
+        font-size: 0.93em;
       }
       .name {
         flex: none;
-        max-width: 40%;
+        max-width: 12em;
         overflow: hidden;
         text-overflow: ellipsis;
         white-space: pre;
@@ -80,8 +98,6 @@ export class ValueRow extends SessionElement {
         color: var(--_muted);
       }
       .text {
-        flex: 1;
-        min-width: 3em;
         overflow: hidden;
         color: var(--_type);
         font-size: var(--_value-size, 0.93em);
@@ -119,23 +135,23 @@ export class ValueRow extends SessionElement {
 
   protected override render(): TemplateResult {
     const { name, value, open } = this;
-    return html`<div class="line ${value.type}">
-        ${name ? html`<code class="name" title=${name}>${name}</code>` : nothing}
-        ${
-          value.path
-            ? html`<button
-                class="quiet small"
-                aria-label="Contents of ${name ? name : value.type}"
-                aria-expanded=${open === true}
-                @click=${() => (this.open = !open)}
-              >
-                ${icon(ChevronRight)}
-              </button>`
-            : nothing
-        }
-        <code class="text" part="value" title=${value.text}>${value.text}</code>
-        <span class="type" part="type">${typeLabel(value)}</span>
-        <slot></slot>
+    return html`<div class="line ${value.type} ${value.text.length > LONG_TEXT ? "long" : ""}">
+        <span class="head">
+          ${name ? html`<code class="name" title=${name}>${name}</code>` : nothing}
+          ${
+            value.path
+              ? html`<button
+                  class="quiet small"
+                  aria-label="Contents of ${name ? name : value.type}"
+                  aria-expanded=${open === true}
+                  @click=${() => (this.open = !open)}
+                >
+                  ${icon(ChevronRight)}
+                </button>`
+              : nothing
+          }
+          <code class="text" part="value" title=${value.text}>${value.text}</code> </span
+        ><span class="tail"><span class="type" part="type">${typeLabel(value)}</span> <slot></slot></span>
       </div>
       ${open && value.path ? html`<cairn-entries .session=${this.session} .path=${value.path}></cairn-entries>` : nothing}`;
   }

@@ -218,7 +218,7 @@ export const appStyle = css`
         "controls controls" auto
         "switches switches" auto
         "timeline timeline" auto
-        "program state" max(420px, 100dvh - 190px)
+        "program state" max(420px, 100dvh - 166px)
         "inspector inspector" auto / minmax(0, 3fr) minmax(0, 2fr);
       align-content: start;
     }

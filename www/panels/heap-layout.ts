@@ -55,7 +55,8 @@ export function layOut({ roots, nodes }: HeapGraph): Diagram {
     for (const { target } of rows)
       if (target !== undefined && target !== i) graph.setEdge(String(i), String(target), {});
   });
-  layout(graph);
+  // Its search for fewer crossings knows nothing of slots, and would undo their order.
+  layout(graph, { disableOptimalOrderHeuristic: true });
 
   const boxes = items.map(({ kind, rows }, i): Box => {
     const { x: middle, y: centre, width, height } = graph.node(String(i));
