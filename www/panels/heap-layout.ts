@@ -6,25 +6,34 @@ import { typeLabel } from "../components/value.js";
 const ROW = 20;
 const CHARACTER = 7.25;
 const PADDING = 8;
+const GAP = 40;
 const MARGIN = 22;
 const LONGEST = 26;
 
-export interface Box {
-  /** "root", or the container's type. */
-  kind: string;
+interface Point {
   x: number;
   y: number;
+}
+
+/** Its point is where it starts. */
+interface Arrow extends Point {
+  path: string;
+}
+
+export interface Box extends Point {
+  /** "root", or the container's type. */
+  kind: string;
   width: number;
   height: number;
   /** The first is the heading. */
-  rows: { text: string; x: number; y: number }[];
+  rows: (Point & { text: string })[];
 }
 
 export interface Diagram {
   width: number;
   height: number;
   boxes: Box[];
-  arrows: { path: string; x: number; y: number }[];
+  arrows: Arrow[];
 }
 
 function shorten(text: string): string {
@@ -48,7 +57,7 @@ export function layOut({ roots, nodes }: HeapGraph): Diagram {
   ];
 
   const graph = new graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: 38, marginx: MARGIN, marginy: MARGIN });
+  graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: GAP, marginx: MARGIN, marginy: MARGIN });
   items.forEach(({ rows }, i) => {
     const characters = Math.max(...rows.map(({ text }) => [...shorten(text)].length));
     graph.setNode(String(i), { width: characters * CHARACTER + 2 * PADDING + 4, height: rows.length * ROW + 4 });
@@ -65,26 +74,38 @@ export function layOut({ roots, nodes }: HeapGraph): Diagram {
     return { kind, x, y, width, height, rows: placed };
   });
   const arrows = items.flatMap(({ rows }, i) =>
-    rows.flatMap(({ target }, row) => (target === undefined ? [] : [arrow(boxes[i], row, boxes[target])])),
+    rows.flatMap(({ target }, row) => {
+      if (target === undefined) return [];
+      if (target === i) return loop(boxes[i], row);
+      return arrow(boxes[i], row, boxes[target], graph.edge(String(i), String(target)).points ?? []);
+    }),
   );
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, boxes, arrows };
 }
 
-function arrow(from: Box, row: number, to: Box): Diagram["arrows"][number] {
-  const edge = from.x + from.width;
-  const x = from.kind === "root" ? edge : edge - PADDING;
+/**
+ * Follows the layout's route, whose points lie by turns in a gap between columns and in a free lane across one.
+ * It bends only in the gaps, so that it passes through no box.
+ */
+function arrow(from: Box, row: number, to: Box, route: Point[]): Arrow {
+  const forwards = to.x > from.x;
+  const bend = forwards ? GAP / 2 - 4 : 4 - GAP / 2;
+  const x = forwards ? from.x + from.width : from.x;
   const { y } = from.rows[row];
-  if (to.x > edge) {
-    const middle = (edge + to.x) / 2;
-    return {
-      x,
-      y,
-      path: `M${x} ${y}H${edge}C${middle} ${y} ${middle - 6} ${to.rows[0].y} ${to.x - 7} ${to.rows[0].y}h6`,
-    };
+  const inner = route.slice(1, -1);
+  let [path, level] = [`M${x} ${y}`, y];
+  for (let i = 0; i < inner.length; i += 2) {
+    const [gap, next] = [inner[i].x, (inner.at(i + 1) ?? to.rows[0]).y];
+    path += `H${gap - bend}C${gap} ${level} ${gap - bend / 2} ${next} ${gap + bend * 0.7} ${next}`;
+    level = next;
   }
-  // Back to itself or to an earlier box: out to the side, over the top, and down.
-  const [side, over, landing] = [edge + 14, Math.min(from.y, to.y) - 15, to.x + to.width / 2];
-  const corners = `q6 0 6 -6V${over + 6}q0 -6 -6 -6H${landing + 6}q-6 0 -6 6`;
-  return { x, y, path: `M${x} ${y}H${side - 6}${corners}V${to.y - 1}` };
+  return { x, y, path: `${path}H${forwards ? to.x - 1 : to.x + to.width + 1}` };
+}
+
+/** From a container to itself: out to the side, over the top, and down. */
+function loop(box: Box, row: number): Arrow {
+  const [x, y] = [box.x + box.width, box.rows[row].y];
+  const [over, landing] = [box.y - 15, box.x + box.width / 2];
+  return { x, y, path: `M${x} ${y}h6q6 0 6 -6V${over + 6}q0 -6 -6 -6H${landing + 6}q-6 0 -6 6V${box.y - 1}` };
 }

@@ -21,6 +21,8 @@ export class HeapPanel extends Panel {
       }
       svg {
         flex: none;
+        /* It shrinks a little to fit, and past that it scrolls. */
+        width: clamp(var(--width) * 0.8, 100%, var(--width));
         margin: 0 auto;
         font: 12px var(--_mono);
         font-variant-ligatures: none;
@@ -90,7 +92,7 @@ function draw({ width, height, boxes, arrows }: Diagram): TemplateResult {
       <rect x=${x} y=${y} width=${width} height=${height} rx=${kind === "root" ? 12 : 6} />
       ${rows.map((row) => svg`<text x=${row.x} y=${row.y}>${row.text}</text>`)}
     </g>`;
-  return html`<svg width=${width} height=${height} aria-hidden="true">
+  return html`<svg viewBox="0 0 ${width} ${height}" .style=${`--width: ${width}px`} aria-hidden="true">
     <marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">
       <path d="M0 0L8 4L0 8Z" />
     </marker>
