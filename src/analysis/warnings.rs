@@ -110,8 +110,8 @@ impl Analysis<'_> {
         let mut saved: Vec<(usize, usize)> = Vec::new();
         for function in &self.program.functions {
             let mut level = 1;
-            for pc in function.range.start as usize..=function.range.end as usize {
-                match self.program.code[pc] {
+            for pc in function.range.start..=function.range.end {
+                match self.program.code[pc as usize] {
                     Instruction { op: Op::GoDown, .. } => level += 1,
                     Instruction { op: Op::GoUp, .. } => level = level.max(2) - 1,
                     Instruction { op: Op::GoRoot, .. } => level = 1,
@@ -124,7 +124,7 @@ impl Analysis<'_> {
                                 "`godown` opened a new map, so this hides the outer {name} until \
                                  `goup` and does not change it"
                             );
-                            found[pc] = Some(("shadow", message));
+                            found[pc as usize] = Some(("shadow", message));
                         }
                         if holders.last() != Some(&level) {
                             holders.push(level);

@@ -1,13 +1,11 @@
 //! Laws of the debugger and the analysis, over generated programs. Each is held to a run of single steps.
 
-#[path = "../../tests/generator/programs.rs"]
-mod programs;
-
 use super::*;
 use crate::analysis::Analysis;
 use crate::isa::Op;
 use crate::report::Report;
 use crate::runtime::number::next_random;
+use crate::vm::tests::programs;
 use crate::vm::{Budget, Jit, Status};
 
 const INPUT: &str = "1\ntwo\n3.5\n";

@@ -93,16 +93,32 @@ fn read_float(unsigned: &str) -> Result<f64, NumberFault> {
     if unsigned.eq_ignore_ascii_case("nan") {
         return Ok(NAN);
     }
-    // Rust's parser takes more than a literal may be: `infinity`, a second sign.
-    let well_formed = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-        && unsigned
-            .split(['.', 'e', 'E', '+', '-'])
-            .all(|run| count_digits(run.as_bytes(), 10) == run.len());
-    match unsigned.replace('_', "").parse::<f64>() {
-        Ok(x) if well_formed && x.is_finite() => Ok(x),
-        Ok(_) if well_formed => Err(NumberFault::FloatOutOfRange),
-        _ => Err(NumberFault::Malformed),
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let magnitude = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+    let is_digits = |run: &&str| count_digits(run.as_bytes(), 10) == run.len();
+    if ![whole, fraction, magnitude].iter().all(is_digits)
+        || whole.len() + fraction.len() == 0
+        || magnitude.is_empty()
+    {
+        return Err(NumberFault::Malformed);
     }
+    // An exponent this large outweighs as many digits as any string holds.
+    let power = magnitude
+        .bytes()
+        .filter(u8::is_ascii_digit)
+        .fold(0, |power: i64, digit| (power * 10 + i64::from(digit - b'0')).min(1 << 30))
+        as i32;
+    // The standard library's parser gives the same floats, with a table that adds 10 KB to the download.
+    fn digits(run: &str) -> impl Iterator<Item = &u8> + Clone {
+        run.as_bytes().iter().filter(|&&byte| byte != b'_')
+    }
+    let value: f64 = minimal_lexical::parse_float(
+        digits(whole.trim_start_matches(['0', '_'])),
+        digits(fraction.trim_end_matches(['0', '_'])),
+        if exponent.starts_with('-') { -power } else { power },
+    );
+    if value.is_finite() { Ok(value) } else { Err(NumberFault::FloatOutOfRange) }
 }
 
 /// Reads the escape after a backslash: its character if it is valid, and how many bytes it takes.
@@ -158,6 +174,7 @@ pub fn write_string_literal(out: &mut String, text: &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runtime::number::next_random;
 
     #[test]
     fn reads_every_form_of_number() {
@@ -185,6 +202,35 @@ mod tests {
             ["1e999", "9223372036854775808", "-0xFFFFFFFFFFFFFFFF", "0x1_0000_0000_0000_0000"];
         for text in malformed.into_iter().chain(out_of_range) {
             assert_eq!(parse_number(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn floats_read_as_the_standard_library_reads_them() {
+        let assert_same = |text: &str| {
+            let expected = text.parse::<f64>().ok().filter(|value| value.is_finite());
+            assert_eq!(
+                read_float(text).ok().map(f64::to_bits),
+                expected.map(f64::to_bits),
+                "{text}"
+            );
+        };
+        let edges = "1. .5 . e5 1e 1e+ 1e-+2 1.2.3 1e2e3 00.00e7 0e99999999999 1e99999999999 1e-99999999999 \
+                     2.4703282292062327e-324 2.4703282292062328e-324 1.7976931348623158e308 \
+                     1.7976931348623159e308 9007199254740993.0 9007199254740993.00000000000000000001";
+        edges.split(' ').for_each(assert_same);
+        let mut seed = 0;
+        for _ in 0..5000 {
+            let value = f64::from_bits(next_random(&mut seed) % f64::INFINITY.to_bits());
+            let digits = next_random(&mut seed) as usize % 40;
+            assert_same(&format!("{value:?}"));
+            assert_same(&format!("{value:.digits$e}"));
+            assert_same(&format!(
+                "{}.{:040}e{}",
+                seed >> digits,
+                seed.rotate_left(9),
+                seed as i16 / 100
+            ));
         }
     }
 }

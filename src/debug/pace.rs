@@ -1,0 +1,64 @@
+//! When a large state is worth a checkpoint. A unit of work can take a tenth or ten times its usual time, and so
+//! can copying a byte, so both are timed. The clock moves only checkpoints, which no run can see.
+
+/// Recording takes about this share of a run's time.
+const COPYING_SHARE: f64 = 0.11;
+/// A smaller state is copied in no time.
+const LARGE_BYTES: usize = 1 << 16;
+const FIRST_GUESS_MS_PER_BYTE: f64 = 0.5e-6;
+
+/// How a run is recorded.
+#[derive(Clone, Copy, Debug)]
+pub struct Recording {
+    /// The memory that checkpoints may take. With 0, going back replays from the start.
+    pub history_bytes: usize,
+    /// Milliseconds since any fixed time.
+    pub clock: fn() -> f64,
+}
+
+impl Recording {
+    /// The default for `history_bytes`.
+    pub const HISTORY_BYTES: usize = 256 << 20;
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        let clock = || std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64() * 1e3);
+        Self { history_bytes: Self::HISTORY_BYTES, clock }
+    }
+}
+
+pub(super) struct Pace {
+    clock: fn() -> f64,
+    /// The time spent running since the newest checkpoint.
+    running_ms: f64,
+    /// The last two copies' speeds. The better is believed, since a copy may have been interrupted.
+    ms_per_byte: [f64; 2],
+}
+
+impl Pace {
+    pub fn new(clock: fn() -> f64) -> Self {
+        Self { clock, running_ms: 0.0, ms_per_byte: [FIRST_GUESS_MS_PER_BYTE; 2] }
+    }
+
+    /// The time, if a state of this size needs timing.
+    pub fn now(&self, bytes: usize) -> Option<f64> {
+        (bytes > LARGE_BYTES).then(self.clock)
+    }
+
+    pub fn ran_since(&mut self, start: Option<f64>) {
+        self.running_ms += start.map_or(0.0, |start| ((self.clock)() - start).max(0.0));
+    }
+
+    pub fn copied_since(&mut self, start: Option<f64>, bytes: usize) {
+        if let Some(start) = start {
+            self.ms_per_byte = [self.ms_per_byte[1], ((self.clock)() - start) / bytes as f64];
+        }
+        self.running_ms = 0.0;
+    }
+
+    pub fn affords(&self, bytes: usize) -> bool {
+        let copying_ms = self.ms_per_byte[0].min(self.ms_per_byte[1]) * bytes as f64;
+        bytes <= LARGE_BYTES || copying_ms <= COPYING_SHARE * self.running_ms
+    }
+}
