@@ -276,10 +276,12 @@ export class Session extends EventTarget {
     return this.frame?.activity !== undefined || this.#sent.some(({ kind }) => kind === "move");
   }
 
-  /** A worker inside one long step hears nothing, so it is ended if it stays silent. */
+  /** Halts the motion under way. A worker inside one long step hears nothing, so it is ended if it stays silent. */
   #interrupt(): void {
     this.#setOverdue(false);
     if (!this.#moving) return;
+    // Its loss is handled where the exchange in flight fails.
+    this.engine.call("halt", this.#id).catch(() => undefined);
     this.#stopTimer ??= setTimeout(() => {
       if (this.engine.started) this.engine.replace("One step was taking too long to stop, so the machine was ended.");
     }, STOP_GRACE_MS);

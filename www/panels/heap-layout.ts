@@ -9,6 +9,8 @@ const PADDING = 8;
 const GAP = 40;
 const MARGIN = 22;
 const LONGEST = 26;
+/** Arrows routed around boxes, besides the first to each. Routing a dense tangle would take seconds. */
+const MOST_ROUTED = 30;
 
 interface Point {
   x: number;
@@ -58,11 +60,16 @@ export function layOut({ roots, nodes }: HeapGraph): Diagram {
 
   const graph = new graphlib.Graph();
   graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: GAP, marginx: MARGIN, marginy: MARGIN });
+  const reached = new Set<number>();
   items.forEach(({ rows }, i) => {
     const characters = Math.max(...rows.map(({ text }) => [...shorten(text)].length));
     graph.setNode(String(i), { width: characters * CHARACTER + 2 * PADDING + 4, height: rows.length * ROW + 4 });
-    for (const { target } of rows)
-      if (target !== undefined && target !== i) graph.setEdge(String(i), String(target), {});
+    for (const { target } of rows) {
+      if (target === undefined || target === i) continue;
+      if (!reached.has(target) || graph.edgeCount() < reached.size + MOST_ROUTED)
+        graph.setEdge(String(i), String(target), {});
+      reached.add(target);
+    }
   });
   // Its search for fewer crossings knows nothing of slots, and would undo their order.
   layout(graph, { disableOptimalOrderHeuristic: true });
@@ -77,7 +84,7 @@ export function layOut({ roots, nodes }: HeapGraph): Diagram {
     rows.flatMap(({ target }, row) => {
       if (target === undefined) return [];
       if (target === i) return loop(boxes[i], row);
-      return arrow(boxes[i], row, boxes[target], graph.edge(String(i), String(target)).points ?? []);
+      return arrow(boxes[i], row, boxes[target], graph.edge(String(i), String(target))?.points);
     }),
   );
   const { width = 0, height = 0 } = graph.graph();
@@ -88,12 +95,12 @@ export function layOut({ roots, nodes }: HeapGraph): Diagram {
  * Follows the layout's route, whose points lie by turns in a gap between columns and in a free lane across one.
  * It bends only in the gaps, so that it passes through no box.
  */
-function arrow(from: Box, row: number, to: Box, route: Point[]): Arrow {
+function arrow(from: Box, row: number, to: Box, route: Point[] | undefined): Arrow {
   const forwards = to.x > from.x;
   const bend = forwards ? GAP / 2 - 4 : 4 - GAP / 2;
   const x = forwards ? from.x + from.width : from.x;
   const { y } = from.rows[row];
-  const inner = route.slice(1, -1);
+  const inner = route?.slice(1, -1) ?? [{ x: x + bend, y }];
   let [path, level] = [`M${x} ${y}`, y];
   for (let i = 0; i < inner.length; i += 2) {
     const [gap, next] = [inner[i].x, (inner.at(i + 1) ?? to.rows[0]).y];

@@ -29,10 +29,17 @@ async function exchange(session: number, commands: Command[], window: cairn.Wind
   return machine.frame(window, queries);
 }
 
-function release(session: number): void {
+/** Stops a machine without waiting for its session's turn to send commands. */
+function halt(session: number): void {
   const machine = machines.get(session);
-  machine?.obey({ kind: "stop" });
-  machine?.vm.dispose();
+  if (!machine) return;
+  machine.obey({ kind: "stop" });
+  scheduler.run(machine);
+}
+
+function release(session: number): void {
+  halt(session);
+  machines.get(session)?.vm.dispose();
   machines.delete(session);
 }
 
@@ -51,6 +58,7 @@ function decodeLink(text: string): cairn.Link {
 const services = {
   init: (wasmUrl: string): Promise<void> => cairn.init(wasmUrl),
   exchange,
+  halt,
   release,
   result: (session: number): cairn.Result => vmOf(session).result(),
   output: (session: number): string => vmOf(session).output(),
