@@ -155,7 +155,7 @@ test("the profile counts each line and function", async ({ app }) => {
   await app.open(FACTORIAL);
   await app.press("Profile", "Run");
   await app.expectGutter("heat", ["5", "5", "1", "1", "4", "4", "4", "4", "4", "1", "1", "1"]);
-  await expect(app.panel.getByRole("row", { name: /fact/ })).toContainText("32");
+  await expect(app.panel.getByRole("row", { name: /^fact/ })).toContainText("32");
   await app.press("Back");
   await expect(app.state).toHaveText("Paused · step 34");
   await expect(app.panel).toContainText("34 steps");

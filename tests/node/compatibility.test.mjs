@@ -11,7 +11,7 @@ const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 /** As docs/hosting.md states them. */
 const OLDEST = { chrome: 123, firefox: 128, safari: 17.5, safari_ios: 17.5 };
 /** Cosmetic features: without them a browser draws things its own way. */
-const OPTIONAL = /^(cursor|resize|accent-color|scrollbar-|text-size-adjust|:selection|:-)/;
+const OPTIONAL = /^(cursor|resize|accent-color|forced-color-adjust|scrollbar-|text-size-adjust|:selection|:-)/;
 
 const sources = ["js", "www"].flatMap(filesUnder).filter((file) => !file.startsWith("www/server"));
 

@@ -144,7 +144,11 @@ export class Editor extends SessionElement {
         ...searchKeymap,
         ...lintKeymap,
       ]),
-      EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.contentAttributes.of({
+        "aria-label": "Program",
+        "aria-description": "To leave, press Escape and then Tab.",
+        tabindex: "0",
+      }),
       EditorView.domEventHandlers({ beforeinput: replaceSelection }),
       EditorView.domEventObservers({
         pointerdown: () => (this.#touched = true),

@@ -2,23 +2,14 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { OUTPUT_PAGE } from "../engine/windows.js";
 import { pager } from "./pager.js";
 import { define, SessionElement } from "./session-element.js";
-import { base } from "./theme.js";
+import { base, pane } from "./theme.js";
 
 /** What the program has printed: a page of it, following the end unless the reader has moved away. */
 export class Output extends SessionElement {
   static override styles = [
     base,
+    pane,
     css`
-      :host {
-        display: flex;
-        flex-direction: column;
-        min-width: 0;
-        min-height: 0;
-      }
-      .bar {
-        flex-wrap: wrap;
-        gap: 0 0.5em;
-      }
       pre {
         flex: auto;
         min-height: calc(1.5em + 10px);

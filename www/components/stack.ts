@@ -8,7 +8,7 @@ import { icon } from "./icon.js";
 import { pager } from "./pager.js";
 import { define, SessionElement } from "./session-element.js";
 import { matchStones, prepareMotion, type Stone } from "./stack-motion.js";
-import { base } from "./theme.js";
+import { base, pane } from "./theme.js";
 import { typeColours } from "./value.js";
 
 const MOTION_MS = 260;
@@ -21,18 +21,9 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export class Stack extends SessionElement {
   static override styles = [
     base,
+    pane,
     typeColours,
     css`
-      :host {
-        display: flex;
-        flex-direction: column;
-        min-width: 0;
-        min-height: 0;
-      }
-      .bar {
-        flex-wrap: wrap;
-        gap: 0 0.5em;
-      }
       .region {
         display: flex;
         flex: auto;

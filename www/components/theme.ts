@@ -183,3 +183,17 @@ export const base = css`
     }
   }
 `;
+
+/** A bar with a title and a pager, over a region that scrolls. */
+export const pane = css`
+  :host {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .bar {
+    flex-wrap: wrap;
+    gap: 0 0.5em;
+  }
+`;
