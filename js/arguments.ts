@@ -43,6 +43,7 @@ export function text(name: string, value: unknown): string {
 }
 
 export function bytes(name: string, value: unknown, wanted = "a Uint8Array"): Uint8Array {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
   return value instanceof Uint8Array ? value : refuse(name, wanted, value);
 }
 

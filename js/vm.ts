@@ -102,7 +102,7 @@ export class Vm {
    * Replaces the program, its breakpoints and its watches. If it does not assemble or decode, this throws an
    * Error with `.diagnostics`, and the earlier program stays.
    */
-  load(program: string | Uint8Array, options: LoadOptions = {}): void {
+  load(program: string | Uint8Array | ArrayBuffer, options: LoadOptions = {}): void {
     const { input = "", dialect } = check.fields("the options", options, ["input", "dialect"]);
     const loaded = {
       program:

@@ -19,7 +19,7 @@ pub struct HeapGraph {
     pub roots: Vec<GraphRoot>,
     /// The containers, nearest first.
     pub nodes: Vec<GraphNode>,
-    /// Whether some container or root may be left out.
+    /// Whether some container or root is left out.
     pub truncated: bool,
 }
 
@@ -64,6 +64,10 @@ pub struct GraphSlot {
     pub node: Option<usize>,
 }
 
+fn holds_container(values: &[Value]) -> bool {
+    values.iter().any(|value| value.is_container())
+}
+
 struct Builder<'a> {
     machine: &'a Machine,
     graph: HeapGraph,
@@ -98,7 +102,12 @@ impl Builder<'_> {
     fn add_roots(&mut self, path: [usize; 2], prefix: &str) {
         let Some(holder) = Holder::at(self.machine, &path) else { return };
         let range = Span { start: None, count: 200 }.within(holder.len(self.machine));
-        self.graph.truncated |= range.start > 0;
+        self.graph.truncated |= match &holder {
+            Holder::Variables(_, _, variables) => {
+                variables[..range.start].iter().any(|(_, value)| value.is_container())
+            }
+            _ => holds_container(&self.machine.state.stack()[..range.start]),
+        };
         for (name, value) in holder.entries(self.machine, range).into_iter().rev() {
             self.add_root([prefix, &name].concat(), value);
         }
@@ -113,7 +122,11 @@ impl Debugger {
             Builder { machine, graph: HeapGraph::default(), containers: Vec::new(), max_nodes };
         let innermost = machine.call_depth() as usize;
         builder.add_roots(STACK, "stack ");
-        builder.graph.truncated |= innermost > CALLS_SHOWN;
+        if innermost > CALLS_SHOWN {
+            let [first, end] =
+                [1, innermost + 1 - CALLS_SHOWN].map(|call| machine.frame(call).locals as usize);
+            builder.graph.truncated |= holds_container(&machine.state.cells[first..end]);
+        }
         for call in (1..=innermost).rev().take(CALLS_SHOWN).chain([0]) {
             let owner = machine.function_name(machine.frame(call).function) + ": ";
             for kind in [ARGUMENTS, LOCALS] {

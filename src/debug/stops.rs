@@ -13,6 +13,9 @@ use crate::link::Breakpoint;
 use crate::program::Program;
 use crate::vm::Machine;
 
+/// Each one costs a look through the program, and a link can bring any number.
+const MOST_STOPS: usize = 500;
+
 /// What became of a breakpoint or a watch.
 #[derive(Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -23,6 +26,17 @@ pub struct StopState {
     /// Why it is inactive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+/// Sets as many of those wanted as there may be.
+fn set_each<T>(wanted: &[T], mut set: impl FnMut(&T) -> StopState) -> Vec<StopState> {
+    let refused =
+        || StopState { line: None, error: Some(format!("only the first {MOST_STOPS} are set")) };
+    wanted
+        .iter()
+        .enumerate()
+        .map(|(index, each)| if index < MOST_STOPS { set(each) } else { refused() })
+        .collect()
 }
 
 pub(super) struct Hit {
@@ -98,7 +112,7 @@ impl Stops {
             });
             StopState { line: Some(program.places[pc as usize].line), error: error.err() }
         };
-        wanted.iter().map(place).collect()
+        set_each(wanted, place)
     }
 
     pub fn set_watches(&mut self, program: &Program, names: &[String]) -> Vec<StopState> {
@@ -107,7 +121,7 @@ impl Stops {
             let error = Watch::new(program, name).map(|watch| self.watches.push(watch)).err();
             StopState { line: None, error }
         };
-        names.iter().map(add).collect()
+        set_each(names, add)
     }
 
     pub fn traps(&mut self, machine: &Machine, destination: Option<u32>) -> &[u32] {
@@ -118,14 +132,17 @@ impl Stops {
         }
         self.traps.take_if(|(_, earlier)| *earlier != destination);
         let find = || {
-            let code = (0..).zip(&machine.program().code);
-            let sites = code.filter(|&(_, &instruction)| {
-                self.watches
-                    .iter()
-                    .any(|watch| watch.may_change_at(instruction, self.watching_containers))
-            });
-            let breakpoints = self.breakpoints.iter().map(|breakpoint| breakpoint.pc);
-            (sites.map(|(pc, _)| pc).chain(breakpoints).chain(destination).collect(), destination)
+            let (program, in_place) = (machine.program(), self.watching_containers);
+            let mut traps: Vec<u32> = self.breakpoints.iter().map(|placed| placed.pc).collect();
+            traps.extend(destination);
+            for (index, function) in (0..).zip(&program.functions) {
+                traps.extend(function.range.clone().filter(|&pc| {
+                    self.watches.iter().any(|watch| {
+                        watch.may_change_at(index, program.code[pc as usize], in_place)
+                    })
+                }));
+            }
+            (traps, destination)
         };
         &self.traps.get_or_insert_with(find).0
     }

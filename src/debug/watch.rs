@@ -64,15 +64,20 @@ impl Watch {
         Ok(Self { name: name.into(), variables })
     }
 
-    pub fn may_change_at(&self, Instruction { op, operand }: Instruction, in_place: bool) -> bool {
-        let stores_in = |variable: &Variable| {
-            Scope::written_by(op) == Some(variable.scope)
-                && match operand {
-                    Operand::Folded(number) => number as u32 == variable.number,
-                    Operand::Name(number) => number == variable.number,
-                    _ => true,
-                }
+    pub fn may_change_at(&self, function: u32, instruction: Instruction, in_place: bool) -> bool {
+        let Instruction { op, operand } = instruction;
+        let stores_in = |variable: &Variable| match operand {
+            _ if !variable.belongs_to(function) => false,
+            Operand::Folded(number) => number as u32 == variable.number,
+            Operand::Name(number) => number == variable.number,
+            _ => true,
         };
+        if let Some(scope) = Scope::written_by(op) {
+            return self
+                .variables
+                .iter()
+                .any(|variable| variable.scope == scope && stores_in(variable));
+        }
         let may_edit = match (op, operand) {
             (Op::Builtin, Operand::Folded(number)) => {
                 Op::builtin(number.into()).and_then(changed_operand).is_some()
@@ -80,7 +85,7 @@ impl Watch {
             (Op::Builtin | Op::CallValue | Op::CallIf, _) => true,
             _ => changed_operand(op).is_some(),
         };
-        (in_place && may_edit) || self.variables.iter().any(stores_in)
+        in_place && may_edit
     }
 
     fn holds(&self, machine: &Machine, test: &dyn Fn(Value) -> bool) -> bool {

@@ -19,10 +19,12 @@ fn decode(bytes: &[u8], dialect: Option<String>) -> Result<Program, JsValue> {
 
 /// Raw code if there is a dialect; otherwise a bytecode file or a saved source.
 pub(super) fn load_bytes(bytes: &[u8], dialect: Option<String>) -> Result<Program, JsValue> {
-    match text::decode(bytes) {
-        Ok(source) if dialect.is_none() && !bytecode::is_file(bytes) => assemble(&source),
-        _ => decode(bytes, dialect),
-    }
+    let source =
+        text::decode(bytes).ok().filter(|_| dialect.is_none() && !bytecode::is_file(bytes));
+    let Some(source) = source else { return decode(bytes, dialect) };
+    // Raw code is often valid UTF-8, and the decoder's refusal says how to load it.
+    let looks_raw = source.contains(|c: char| c.is_control() && !c.is_whitespace());
+    assemble(&source).or_else(|refused| if looks_raw { decode(bytes, None) } else { Err(refused) })
 }
 
 #[wasm_bindgen(js_name = assemble)]

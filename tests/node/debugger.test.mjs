@@ -125,6 +125,19 @@ test("a breakpoint or watch that cannot work says why, and the rest still do", (
   assert.equal(line(vm), 5);
 });
 
+test("only 500 breakpoints are set", () => {
+  const states = loaded("nop").setBreakpoints(Array(501).fill(1));
+  assert.deepEqual(states.slice(499), [{ line: 1 }, { error: "only the first 500 are set" }]);
+});
+
+test("a breakpoint that is set during a run stops it", () => {
+  const vm = loaded(counter(1e9));
+  vm.start({ kind: "run" });
+  vm.advance(1e5);
+  vm.setBreakpoints([{ line: 6, hitCount: 50_000 }]);
+  assert.deepEqual([vm.advance(1e8).reason, top(vm)], ["breakpoint", "50000"]);
+});
+
 test("conditions compare strings, null, the depth and the calls", () => {
   const holds = (condition) => {
     const vm = loaded('func f(a) {|push_arg a|dup|}|push 1.5|push "b=c"|call f');

@@ -55,6 +55,7 @@ test("wrong types and misspelt options are refused by name", () => {
   const misuses = [
     [() => vm.load(), /the program must be a string or a Uint8Array, but is undefined/],
     [() => vm.load([0x40, 2]), /but is an array/],
+    [() => vm.load(new Uint8Array([0x40, 2])), /give its dialect/],
     [() => vm.load("", { input: 5 }), /input must be a string/],
     [() => vm.load("", "input"), /the options must be an object/],
     [() => vm.load(new Uint8Array(), { dialect: "forth" }), /dialect must be one of "compact", "object"/],

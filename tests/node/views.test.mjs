@@ -105,4 +105,5 @@ test("a snapshot deep in recursion is a window too", () => {
   const { calls, boundaries, error } = vm.snapshot({ callCount: 3 });
   assert.ok(calls.total > 199_000 && calls.items.length === 3);
   assert.ok(boundaries.length <= 200 && error.calls.length <= 200);
+  assert.equal(vm.heapGraph().truncated, false);
 });
