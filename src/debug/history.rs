@@ -6,8 +6,8 @@
 use super::pace::{Pace, Recording};
 use crate::vm::{Budget, Machine, State, Stop};
 
-/// About a millisecond of compiled code.
-const LEAST_SPACING: u64 = 1 << 19;
+/// About a millisecond of compiled code, and five of the interpreter.
+const LEAST_SPACING: u64 = 1 << 21;
 const MOST_CHECKPOINTS: usize = 2048;
 /// A replay shorter than this takes no time that anyone could notice.
 const LEAST_WORK_SAVED: u64 = 1 << 14;
