@@ -20,7 +20,8 @@ const RUNS = {
 
 const ENDLESS = {
   silent: "push 0\nagain:\nadd 1\njump again",
-  printing: "push 0\nagain:\nadd 1\ndup\nprint\njump again",
+  // Printing on every turn would reach the output limit before Stop was pressed.
+  printing: "push 0\nagain:\nadd 1\ndup\nmod 1000\nif_true again\ndup\nprint\njump again",
 };
 
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
@@ -30,6 +31,7 @@ function timeClick(page, name) {
   return page.getByRole("button", { name, exact: true }).evaluate(async (button) => {
     const { session } = document.querySelector("cairn-app");
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    if (button.ariaDisabled === "true") throw new Error(`${button.innerText} has nothing to do`);
     const start = performance.now();
     button.click();
     await session.settled();
