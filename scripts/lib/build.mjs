@@ -30,7 +30,7 @@ const stages = {
     make() {
       need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
       const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
-      // Optimising for size leaves the machine as fast, since its hot paths are marked for inlining.
+      // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
       const cargo = ["--no-default-features", "--example", "engine", "--config", "profile.release.opt-level='s'"];
       runAside("wasm-pack", ["build", ...flags, "--out-name", "cairn_vm", "--", ...cargo]);
       // It would keep the engine out of the tarball.
