@@ -13,9 +13,9 @@ more:\npush_arg n\nsub 1\ncall fib\npush_arg n\nsub 2\ncall fib\nadd
 }`;
 
 const RUNS = {
-  loop: counted(200_000_000, "get_global i\nmul 3\nbit_and 255\nset_global x"),
-  calls: `${FIB}\npush 38\ncall fib`,
-  allocation: counted(20_000_000, "get_global i\ndup\ncarr 2\nset_global pair"),
+  loop: counted(600_000_000, "get_global i\nmul 3\nbit_and 255\nset_global x"),
+  calls: `${FIB}\npush 40\ncall fib`,
+  allocation: counted(30_000_000, "get_global i\ndup\ncarr 2\nset_global pair"),
 };
 
 const ENDLESS = {

@@ -6,8 +6,8 @@ import type { Command, Frame } from "./protocol.js";
 import { Scheduler } from "./scheduler.js";
 import type { Query } from "./views.js";
 
-/** How long a frame waits for a running machine: the pace at which the views follow it. */
-const FRAME_MS = 25;
+/** How long a frame waits for a running machine: the pace at which the views follow it. Drawing faster slows the run. */
+const FRAME_MS = 60;
 
 const machines = new Map<number, Machine>();
 const scheduler = new Scheduler();
