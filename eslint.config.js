@@ -25,6 +25,11 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
+    // The benchmark's runner calls the `bench` that each of these defines.
+    files: ["benches/workloads/*.js"],
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^bench$" }] },
+  },
+  {
     // Playwright requires a fixture's first parameter to be a pattern, even an empty one.
     files: ["tests/**"],
     rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] },

@@ -14,7 +14,10 @@ export default defineConfig({
     // The Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,
     // Scripts preload nothing: the paths would be wrong once a user's bundler has taken in the embed.
-    modulePreload: { polyfill: false, resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []) },
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []),
+    },
     reportCompressedSize: false,
     license: { fileName: LICENSES },
     rolldownOptions: {

@@ -4,6 +4,8 @@ import { filesUnder } from "./lib/fingerprint.mjs";
 import { Failure, main, pickStages, run, say } from "./lib/shell.mjs";
 import { WASM_TARGET, need } from "./lib/tools.mjs";
 
+const FUZZ = ["--manifest-path", "fuzz/Cargo.toml"];
+
 let building;
 /** Builds once, so that a broken build fails each stage that needs it at once. */
 const built = () => (building ??= build());
@@ -23,13 +25,28 @@ async function playwright(project, ...tools) {
 const stages = {
   rustfmt() {
     need("rust", "rust-linters");
-    run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["fmt", "--check"]);
+    run("cargo", ["fmt", "--check", ...FUZZ]);
   },
   clippy() {
     need("rust", "wasm-target", "rust-linters");
     const deny = ["--", "--deny", "warnings"];
     run("cargo", ["clippy", "--locked", "--all-targets", ...deny]);
-    run("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--no-default-features", ...deny]);
+    run("cargo", [
+      "clippy",
+      "--locked",
+      "--target",
+      WASM_TARGET,
+      "--no-default-features",
+      "--lib",
+      "--example",
+      "engine",
+      ...deny,
+    ]);
+    // Nothing is linked, so naming a libFuzzer that does not exist saves compiling the real one.
+    run("cargo", ["clippy", ...FUZZ, "--target-dir", "target", ...deny], {
+      env: { CUSTOM_LIBFUZZER_PATH: "/none/libfuzzer.a" },
+    });
   },
   async types() {
     await built();

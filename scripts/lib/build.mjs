@@ -25,7 +25,7 @@ function bundle(build, config) {
 const stages = {
   wasm: {
     title: "the engine",
-    inputs: ["src", "build.rs", "Cargo.toml", "Cargo.lock"],
+    inputs: ["src", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/lib/build.mjs"],
     outputs: ["pkg/wasm"],
     make() {
       need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
@@ -57,7 +57,10 @@ const stages = {
       await vite();
       cpSync("dist", "pkg/site", { recursive: true });
       writeFileSync("pkg/embed.js", 'export * from "./site/embed.js";\n');
-      await bundle({ ssr: "www/server/serve.ts", license: { fileName: "serve.licenses.txt" } }, { ssr: { noExternal: true } });
+      await bundle(
+        { ssr: "www/server/serve.ts", license: { fileName: "serve.licenses.txt" } },
+        { ssr: { noExternal: true } },
+      );
     },
   },
 };

@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { styleText } from "node:util";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -11,7 +10,7 @@ export class Failure extends Error {}
 
 /** Progress goes to standard error, so that `npm pack --json` and the like stay parseable. */
 export function say(text) {
-  console.error(process.stderr.isTTY ? styleText("bold", `▸ ${text}`) : `▸ ${text}`);
+  console.error(`▸ ${text}`);
 }
 
 /** The path of the first of these programs that is installed. */
@@ -49,11 +48,19 @@ export function ask(program, ...args) {
   return status === 0 ? stdout.trim() : undefined;
 }
 
+/** Vite needs this much, and fails obscurely without it. */
+function checkNode() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major > 22 || minor >= { 20: 19, 22: 13 }[major]) return;
+  throw new Failure(`Node ${process.versions.node} is too old. Install 20.19, 22.13 or later: https://nodejs.org`);
+}
+
 /** Runs a script's body from the project's root, and reports a Failure without a stack trace. */
 export async function main(body) {
   process.chdir(ROOT);
   prependToPath(resolve("node_modules/.bin"));
   try {
+    checkNode();
     await body(process.argv.slice(2));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -52,7 +52,10 @@ const tools = {
   "wasm-target": () => ({
     present: () => existsSync(ask("rustc", "--print", "target-libdir", "--target", WASM_TARGET) ?? ""),
     // conda-forge's target needs its own compiler.
-    routes: [rustup("target", "add", WASM_TARGET), conda(`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`)],
+    routes: [
+      rustup("target", "add", WASM_TARGET),
+      conda(`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`),
+    ],
     command: `rustup target add ${WASM_TARGET}`,
   }),
   "rust-linters": () => ({
@@ -80,7 +83,8 @@ const tools = {
     command: "npm install --global binaryen",
   }),
   chromium: () => ({
-    present: () => findChromium() ?? which(createRequire(import.meta.url)("@playwright/test").chromium.executablePath()),
+    present: () =>
+      findChromium() ?? which(createRequire(import.meta.url)("@playwright/test").chromium.executablePath()),
     routes: [apt("chromium"), download("playwright", "install", "chromium")],
     command: "sudo apt-get install chromium    (or set CHROMIUM to a Chrome or Chromium program)",
   }),

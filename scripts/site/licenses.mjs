@@ -12,7 +12,8 @@ export function fontLicenses() {
       order: "post",
       handler(_, bundle) {
         for (const font of FONTS) {
-          bundle[LICENSES].source += `\n## ${font} (OFL-1.1)\n\n${readFileSync(`node_modules/${font}/LICENSE`, "utf8")}`;
+          bundle[LICENSES].source +=
+            `\n## ${font} (OFL-1.1)\n\n${readFileSync(`node_modules/${font}/LICENSE`, "utf8")}`;
         }
       },
     },

@@ -64,7 +64,8 @@ function arrange(index, pages) {
   const entries = new Map([[index, { group: "", label: "Overview" }]]);
   let group = "";
   for (const [position, token] of index.tokens.entries()) {
-    if (index.tokens[position - 1]?.type === "heading_open" && index.tokens[position - 1].tag === "h2") group = token.content;
+    if (index.tokens[position - 1]?.type === "heading_open" && index.tokens[position - 1].tag === "h2")
+      group = token.content;
     for (const [at, child] of (token.children ?? []).entries()) {
       const page = child.type === "link_open" && pages.find(({ name }) => name === child.attrGet("href"));
       if (page && group && !entries.has(page)) {
@@ -86,7 +87,13 @@ function navigation(pages, current) {
       ? `<li><a href="${page.name}" aria-current="page">${escape(page.label)}</a>${sections.length > 0 ? `<ul>${sections.join("")}</ul>` : ""}</li>`
       : `<li><a href="${page.name}">${escape(page.label)}</a></li>`;
   return [...new Set(pages.map(({ group }) => group))]
-    .map((name) => `${name && `<p>${escape(name)}</p>`}<ul>${pages.filter(({ group }) => group === name).map(item).join("")}</ul>`)
+    .map(
+      (name) =>
+        `${name && `<p>${escape(name)}</p>`}<ul>${pages
+          .filter(({ group }) => group === name)
+          .map(item)
+          .join("")}</ul>`,
+    )
     .join("\n");
 }
 
@@ -142,7 +149,10 @@ export function manual() {
       const assets = { script: entry.fileName, styles: [...new Set(stylesOf(entry, bundle))] };
       const files = filesUnder(DOCS).map((file) => relative(DOCS, file));
       const parsed = files.filter((file) => file.endsWith(".md")).map(parse);
-      const pages = arrange(parsed.find(({ name }) => name === pageOf(INDEX)), parsed);
+      const pages = arrange(
+        parsed.find(({ name }) => name === pageOf(INDEX)),
+        parsed,
+      );
       for (const page of pages) emit(page.name, render(pages, page, assets));
       for (const file of files) if (!file.endsWith(".md")) emit(file, readFileSync(`${DOCS}/${file}`));
     },

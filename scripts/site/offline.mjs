@@ -16,7 +16,10 @@ export function offline() {
       const { code } = await transformWithOxc(readFileSync(SOURCE, "utf8"), SOURCE);
       // A classic script: Firefox was late to run modules as service workers.
       const script = code.replace("export {};", "");
-      writeFileSync(join(dir, "sw.js"), `const RELEASE = "${release}";\nconst FILES = ${JSON.stringify(files)};\n${script}`);
+      writeFileSync(
+        join(dir, "sw.js"),
+        `const RELEASE = "${release}";\nconst FILES = ${JSON.stringify(files)};\n${script}`,
+      );
     },
   };
 }

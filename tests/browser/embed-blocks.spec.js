@@ -35,14 +35,18 @@ test("inline code, other languages and blocks that opt out are left alone", asyn
 
 test("options come from classes, data attributes and the script's tag", async ({ host, site }) => {
   const head = `<script type="module" src="${site.url}embed.js" data-cairn-theme="dark"></script>`;
-  const embed = await host(`<div data-cairn-start-step="1">${BLOCK}</div>${BLOCK.replace("cairn", "cairn autorun")}`, { head });
+  const embed = await host(`<div data-cairn-start-step="1">${BLOCK}</div>${BLOCK.replace("cairn", "cairn autorun")}`, {
+    head,
+  });
   expect((await embed(0).result()).steps).toBe(1);
   await expect(embed(1).output).toHaveText("<b>");
   await expect(embed(1).frame).toHaveCSS("color-scheme", "dark");
 });
 
 test("two copies of the script upgrade a block once", async ({ host, page, site }) => {
-  const head = ["", "?again"].map((query) => `<script type="module" src="${site.url}embed.js${query}"></script>`).join("");
+  const head = ["", "?again"]
+    .map((query) => `<script type="module" src="${site.url}embed.js${query}"></script>`)
+    .join("");
   const embed = (await host(BLOCK, { head }))();
   await expect(embed.editor).toBeVisible();
   await expect(page.locator("cairn-playground")).toHaveCount(1);

@@ -36,7 +36,8 @@ for (const width of [360, 900]) {
       element("psuh 1"),
     ];
     const embed = await host(programs.join("") + FAR);
-    const boxes = () => page.locator("cairn-playground").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+    const boxes = () =>
+      page.locator("cairn-playground").evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
     await expect(embed().text).toBeVisible();
     const before = await boxes();
     openGate();
@@ -118,7 +119,11 @@ test("twenty share one worker and one download, and an endless loop stalls none"
   expect(site.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
 });
 
-test("when the worker dies, every embed says so and carries on from where it was", async ({ host, page, pageErrors }) => {
+test("when the worker dies, every embed says so and carries on from where it was", async ({
+  host,
+  page,
+  pageErrors,
+}) => {
   await page.setViewportSize({ width: 900, height: 2000 });
   const embed = await host(element(SUM, 'start-step="2"') + element(SUM) + element(ENDLESS, "autorun"));
   await embed(1).editor.fill("push 7\nprint");
@@ -136,7 +141,8 @@ test("when the worker dies, every embed says so and carries on from where it was
 });
 
 test.describe("under a Content-Security-Policy", () => {
-  const crossOrigin = (cdn) => `default-src 'none'; script-src ${cdn} 'wasm-unsafe-eval'; worker-src blob:; connect-src ${cdn}`;
+  const crossOrigin = (cdn) =>
+    `default-src 'none'; script-src ${cdn} 'wasm-unsafe-eval'; worker-src blob:; connect-src ${cdn}`;
 
   async function runsWithoutViolation(page, open) {
     await page.addInitScript(() => {

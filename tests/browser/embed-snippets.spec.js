@@ -10,7 +10,10 @@ const SOURCE = `; *one*\n\n    push "${TEXT}"\n; \`\`\`\`\n\nprint`;
 const markdown = new MarkdownIt({ html: true });
 
 const pasted = {
-  "Markdown, rendered": ["Markdown", (text, site) => `<script type="module" src="${site.url}embed.js"></script>${markdown.render(text)}`],
+  "Markdown, rendered": [
+    "Markdown",
+    (text, site) => `<script type="module" src="${site.url}embed.js"></script>${markdown.render(text)}`,
+  ],
   "Element, in HTML": ["Element", (text) => text],
   "Element, in Markdown": ["Element", (text) => markdown.render(text)],
   Iframe: ["Iframe", (text) => text],

@@ -151,7 +151,12 @@ test("edits and step survive being taken out of the page", async ({ host, page }
   await expect(embed.editor).toContainText("push 3");
 });
 
-test("Open in playground and Share carry the edits and the step, to the address that is set", async ({ host, page, context, site }) => {
+test("Open in playground and Share carry the edits and the step, to the address that is set", async ({
+  host,
+  page,
+  context,
+  site,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const address = `${site.origin}/my/playground/`;
   const embed = await host(element('playground="/my/playground/"') + element('playground="javascript:alert(1)"'));

@@ -31,7 +31,8 @@ async function runs(page) {
 }
 
 function release(folder, title) {
-  const rewrite = (file, from, to) => writeFileSync(join(folder, file), readFileSync(join(folder, file), "utf8").replace(from, to));
+  const rewrite = (file, from, to) =>
+    writeFileSync(join(folder, file), readFileSync(join(folder, file), "utf8").replace(from, to));
   rewrite("index.html", /<head>/, `<head><meta name="release" content="${title}">`);
   rewrite("sw.js", /RELEASE = "\w+"/, `RELEASE = "${title}"`);
 }

@@ -51,7 +51,9 @@ function find(selector, text = "") {
   const search = (selector, text) => {
     const within = (root) =>
       [...root.querySelectorAll("*")].flatMap((each) => [each, ...(each.shadowRoot ? within(each.shadowRoot) : [])]);
-    return within(document).find((each) => each.matches(selector) && each.textContent.includes(text) && each.checkVisibility());
+    return within(document).find(
+      (each) => each.matches(selector) && each.textContent.includes(text) && each.checkVisibility(),
+    );
   };
   const poll = async (deadline) => {
     const found = (await page.evaluateHandle(search, selector, text)).asElement();
@@ -107,19 +109,23 @@ for (const [mode, jit] of Object.entries({ compiled: "forced", interpreted: fals
       async (suite, jit) => {
         const { checkExpectations, init } = await import("/pkg/index.js");
         await init();
-        // The interpreter carries on when a generated module is refused, which must not pass for compiling.
+        // The interpreter carries on when a generated module cannot be linked, which must not pass for compiling.
         let modules = 0;
-        WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-          construct: (Instance, args) => [new Instance(...args), modules++][0],
-        });
-        const failed = suite.filter(({ source }) => checkExpectations(source, { jit }).length > 0).map(({ name }) => name);
+        const { set } = WebAssembly.Table.prototype;
+        WebAssembly.Table.prototype.set = function (...args) {
+          set.apply(this, args);
+          modules++;
+        };
+        const failed = suite
+          .filter(({ source }) => checkExpectations(source, { jit }).length > 0)
+          .map(({ name }) => name);
         return { failed, modules };
       },
       [...cases(), ...programs(), planted],
       jit,
     );
     assert.deepEqual(failed, ["planted"]);
-    assert.ok(jit ? modules > 100 : modules === 0, `${modules} modules were generated`);
+    assert.ok(jit ? modules > 100 : modules === 0, `${modules} functions were put in the table`);
   });
 }
 
@@ -146,8 +152,13 @@ test("the page keeps an edit over a reload, and its link opens in a fresh profil
 test("a code block on another origin, under a strict policy, does the same and follows the theme", async () => {
   const cdn = site.origin;
   elsewhere.pages.set("/", {
-    body: hostPage(`<script type="module" src="${cdn}/pkg/embed.js"></script>`, '<pre><code class="language-cairn">push 1</code></pre>'),
-    headers: { "content-security-policy": `default-src 'none'; img-src 'self'; script-src ${cdn} 'wasm-unsafe-eval'; worker-src blob:; connect-src ${cdn}` },
+    body: hostPage(
+      `<script type="module" src="${cdn}/pkg/embed.js"></script>`,
+      '<pre><code class="language-cairn">push 1</code></pre>',
+    ),
+    headers: {
+      "content-security-policy": `default-src 'none'; img-src 'self'; script-src ${cdn} 'wasm-unsafe-eval'; worker-src blob:; connect-src ${cdn}`,
+    },
   });
   await page.goto(elsewhere.origin);
   await followMainPath();

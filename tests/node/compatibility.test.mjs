@@ -17,9 +17,17 @@ const sources = ["js", "www"].flatMap(filesUnder).filter((file) => !file.startsW
 
 function lacking(feature) {
   return Object.keys(OLDEST).filter((browser) =>
-    [feature.__compat.support[browser] ?? []].flat().every(({ version_added: since, version_removed, flags, prefix }) => {
-      return !since || version_removed || flags || prefix || !(parseFloat(String(since).replace("≤", "")) <= OLDEST[browser]);
-    }),
+    [feature.__compat.support[browser] ?? []]
+      .flat()
+      .every(({ version_added: since, version_removed, flags, prefix }) => {
+        return (
+          !since ||
+          version_removed ||
+          flags ||
+          prefix ||
+          !(parseFloat(String(since).replace("≤", "")) <= OLDEST[browser])
+        );
+      }),
   );
 }
 
@@ -38,7 +46,10 @@ function lineage(type) {
 }
 
 test("the scripts use only what the supported browsers have", () => {
-  const { options } = ts.convertCompilerOptionsFromJson(JSON.parse(readFileSync("tsconfig.json", "utf8")).compilerOptions, ".");
+  const { options } = ts.convertCompilerOptionsFromJson(
+    JSON.parse(readFileSync("tsconfig.json", "utf8")).compilerOptions,
+    ".",
+  );
   const files = sources.filter((file) => file.endsWith(".ts"));
   const program = ts.createProgram(files, options);
   const checker = program.getTypeChecker();
@@ -50,7 +61,10 @@ test("the scripts use only what the supported browsers have", () => {
     if (declarations.some((each) => program.isSourceFileDefaultLibrary(each.getSourceFile()))) {
       const { text, parent } = node;
       if (ts.isPropertyAccessExpression(parent) && parent.name === node) {
-        const owners = [parent.expression.getText(), ...lineage(checker.getApparentType(checker.getTypeAtLocation(parent.expression).getNonNullableType()))];
+        const owners = [
+          parent.expression.getText(),
+          ...lineage(checker.getApparentType(checker.getTypeAtLocation(parent.expression).getNonNullableType())),
+        ];
         for (const owner of owners.map((name) => name.replace(/^Readonly/, ""))) {
           const members = data.api[owner] ?? data.javascript.builtins[owner];
           note(`${owner}.${text}`, members?.[text] ?? members?.[`${text}_static`]);

@@ -37,7 +37,18 @@ const sources = {
     for (const file of files.filter(existsSync)) cpSync(file, join(repository, file));
     run(repository, "git", "init");
     run(repository, "git", "add", ".");
-    run(repository, "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "--no-gpg-sign", "-m", "Copy");
+    run(
+      repository,
+      "git",
+      "-c",
+      "user.name=Test",
+      "-c",
+      "user.email=test@example.org",
+      "commit",
+      "--no-gpg-sign",
+      "-m",
+      "Copy",
+    );
     // The clone builds its own engine, but need not compile the dependencies again.
     env.CARGO_TARGET_DIR ??= resolve("target");
     return `git+${pathToFileURL(repository)}`;
@@ -106,7 +117,11 @@ for (const [name, prepare] of Object.entries(sources)) {
     });
 
     test("npx cairn-playground serves the site", async ({ page }) => {
-      const child = spawn("npx", ["--no", "--", "cairn-playground", "--port", "0"], { cwd: project, env, detached: true });
+      const child = spawn("npx", ["--no", "--", "cairn-playground", "--port", "0"], {
+        cwd: project,
+        env,
+        detached: true,
+      });
       try {
         const [line] = await once(child.stdout, "data");
         const [url] = String(line).match(/http:\S+/);

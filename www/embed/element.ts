@@ -49,7 +49,8 @@ export class CairnPlayground extends HTMLElement {
   constructor() {
     super();
     // The keys belong to the editor: mdBook would turn the page on an arrow, and most sites search on "/".
-    for (const type of ["keydown", "keypress", "keyup"]) this.addEventListener(type, (event) => event.stopPropagation());
+    for (const type of ["keydown", "keypress", "keyup"])
+      this.addEventListener(type, (event) => event.stopPropagation());
     for (const type of ["click", "keydown"]) this.addEventListener(type, () => this.#frame.mark("touched", true), true);
     this.#textObserver.observe(this, { subtree: true, childList: true, characterData: true });
     whenNear.set(this, () => {
@@ -120,7 +121,8 @@ export class CairnPlayground extends HTMLElement {
   }
 
   async seek(step: number): Promise<Status> {
-    if (!Number.isSafeInteger(step) || step < 0) throw new RangeError(`seek takes a whole number of steps, not ${step}.`);
+    if (!Number.isSafeInteger(step) || step < 0)
+      throw new RangeError(`seek takes a whole number of steps, not ${step}.`);
     return this.#act((session) => session.seek(step));
   }
 
@@ -178,7 +180,10 @@ export class CairnPlayground extends HTMLElement {
   }
 
   #arrange(): void {
-    const panels = this.getAttribute("panels")?.toLowerCase().split(/[\s,]+/) ?? this.#usualPanels;
+    const panels =
+      this.getAttribute("panels")
+        ?.toLowerCase()
+        .split(/[\s,]+/) ?? this.#usualPanels;
     this.#frame.showPanels(panels);
     this.#live?.arrange({ readonly: this.hasAttribute("readonly"), bytes: panels.includes("bytes") });
   }
@@ -197,7 +202,9 @@ export class CairnPlayground extends HTMLElement {
 
   async #start(program: Promise<Program>): Promise<Live> {
     const code = import("./live.js").catch(() => Promise.reject(new Error(NO_SCRIPTS)));
-    const [described, { Live }] = await Promise.all([program, code]).catch((error: Error) => this.#abandon(program, error));
+    const [described, { Live }] = await Promise.all([program, code]).catch((error: Error) =>
+      this.#abandon(program, error),
+    );
     if (this.#program !== program || !this.isConnected) return this.#open();
     const live = (this.#live ??= new Live(this, this.#frame, ownPlayground()));
     const opening = await live.open(described).catch((error: Error) => this.#abandon(program, error));
@@ -220,7 +227,8 @@ export class CairnPlayground extends HTMLElement {
     this.#live?.dispose();
     this.#live = undefined;
     this.#frame.mark("blocked", true);
-    if (this.#frame.say(message)) this.dispatchEvent(new CustomEvent("cairn-error", { bubbles: true, detail: { message } }));
+    if (this.#frame.say(message))
+      this.dispatchEvent(new CustomEvent("cairn-error", { bubbles: true, detail: { message } }));
   }
 }
 

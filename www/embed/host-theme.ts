@@ -3,7 +3,10 @@
 
 /** Whether the text around the probe is light. Its `::after` has that colour in sRGB, whatever space the site uses. */
 export function hostIsDark(probe: Element): boolean {
-  const [red = 0, green = 0, blue = 0] = getComputedStyle(probe, "::after").color.match(/[\d.]+/g)?.map(Number) ?? [];
+  const [red = 0, green = 0, blue = 0] =
+    getComputedStyle(probe, "::after")
+      .color.match(/[\d.]+/g)
+      ?.map(Number) ?? [];
   return 0.3 * red + 0.59 * green + 0.11 * blue > 0.5;
 }
 

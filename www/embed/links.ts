@@ -69,7 +69,13 @@ export class Links extends SessionElement {
     const playground = this.#playground();
     const edited = this.session.document.source !== this.#original.source;
     const expanded = !this.#frame.cell("variables").hidden;
-    return html`<button part="link" aria-label="Undo all edits" title="Undo all edits" ?hidden=${!edited} @click=${this.#revert}>
+    return html`<button
+        part="link"
+        aria-label="Undo all edits"
+        title="Undo all edits"
+        ?hidden=${!edited}
+        @click=${this.#revert}
+      >
         ${icon(Undo2)}
       </button>
       <button part="link" aria-expanded=${expanded} @click=${this.#toggleVariables}>Variables</button>
@@ -80,7 +86,14 @@ export class Links extends SessionElement {
     return html`<button part="link" aria-label="Share" title="Copy a link to this step" @click=${this.#share}>
         ${this.#copied ? "Copied" : "Share"}
       </button>
-      <a class="button" part="link" href=${this.#link?.url ?? playground} target="_blank" rel="noopener" @click=${this.#open}>
+      <a
+        class="button"
+        part="link"
+        href=${this.#link?.url ?? playground}
+        target="_blank"
+        rel="noopener"
+        @click=${this.#open}
+      >
         Open in playground${icon(ArrowUpRight)}
       </a>
       <span class="unseen" role="status">${this.#copied ? "Link copied" : ""}</span>`;

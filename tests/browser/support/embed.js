@@ -31,12 +31,17 @@ export const test = base.extend({
 
   /** Opens a page that has the embed script and this body, and returns a way to its nth embed. */
   host: ({ page, site }, use) =>
-    use(async (body, { server = site, policy, head = `<script type="module" src="${site.url}embed.js"></script>` } = {}) => {
-      server.pages.set("/host.html", {
-        body: hostPage(head, body),
-        headers: policy && { "content-security-policy": policy },
-      });
-      await page.goto(`${server.origin}/host.html`);
-      return (n = 0) => embedParts(page.locator("cairn-playground").nth(n));
-    }),
+    use(
+      async (
+        body,
+        { server = site, policy, head = `<script type="module" src="${site.url}embed.js"></script>` } = {},
+      ) => {
+        server.pages.set("/host.html", {
+          body: hostPage(head, body),
+          headers: policy && { "content-security-policy": policy },
+        });
+        await page.goto(`${server.origin}/host.html`);
+        return (n = 0) => embedParts(page.locator("cairn-playground").nth(n));
+      },
+    ),
 });
