@@ -9,9 +9,9 @@ use crate::program::Program;
 use crate::vm::{Budget, Jit, Machine, Options, Status};
 
 /// Stopping for a sample leaves compiled code, so the first samples are this far apart.
-const FIRST_STRIDE: u64 = 1024;
+const FIRST_STRIDE: u64 = 4096;
 /// A run of no more work than this is plotted by running it again, with samples as close as are wanted.
-const SHORT_RUN_WORK: u64 = 1 << 18;
+const SHORT_RUN_WORK: u64 = 1 << 19;
 /// A seek leaves a bookmark this many steps short of its target, so that going back from there is quick.
 const BOOKMARK_LEAD: u64 = 1024;
 /// Up to this many steps, passing over traps is quicker than lifting them, which discards compiled code.
@@ -87,8 +87,9 @@ impl Timeline {
     /// with fewer than `until_depth` calls left, or just to record.
     pub fn run(&mut self, steps: u64, until_depth: u32, fuel: &mut u64) {
         let (work_before, machine) = (self.machine.work(), &mut self.machine);
-        let steps = steps.min(self.sampler.due() - machine.steps());
-        self.history.run(machine, Budget { steps, work: (*fuel).max(1), until_depth });
+        // A budget of work is not exact, so compiled code can stop where it is quick to go on from.
+        let work = (*fuel).clamp(1, self.sampler.due() - machine.steps());
+        self.history.run(machine, Budget { steps, work, until_depth });
         *fuel = fuel.saturating_sub((machine.work() - work_before).max(1));
         self.sampler.observe(machine);
         self.complete |= self.has_ended();

@@ -11,6 +11,11 @@ pub enum Operand {
     Constant(Tag, u64),
     /// The int 0 or 1, as an i32.
     Truth(u32),
+    /// An int that is 0 or more, and needs at most `width` bits.
+    Natural {
+        local: u32,
+        width: u32,
+    },
     Float(u32),
     Bits(Tag, u32),
     Tagged {
@@ -29,7 +34,7 @@ impl Operand {
     pub fn known(self) -> Type {
         match self {
             Self::Constant(tag, _) | Self::Bits(tag, _) => Some(tag),
-            Self::Truth(_) => Some(Tag::INT),
+            Self::Truth(_) | Self::Natural { .. } => Some(Tag::INT),
             Self::Float(_) => Some(Tag::FLOAT),
             Self::Tagged { .. } => None,
         }
@@ -46,10 +51,23 @@ impl Operand {
         }
     }
 
+    /// The bits that an int needs, if it is known not to be negative.
+    pub fn width(self) -> Option<u32> {
+        match self {
+            Self::Constant(Tag::INT, bits) if bits as i64 >= 0 => Some(64 - bits.leading_zeros()),
+            Self::Truth(_) => Some(1),
+            Self::Natural { width, .. } => Some(width),
+            _ => None,
+        }
+    }
+
     fn locals(self) -> [Option<u32>; 2] {
         match self {
             Self::Constant(..) => [None, None],
-            Self::Truth(local) | Self::Float(local) | Self::Bits(_, local) => [Some(local), None],
+            Self::Truth(local)
+            | Self::Natural { local, .. }
+            | Self::Float(local)
+            | Self::Bits(_, local) => [Some(local), None],
             Self::Tagged { tag, bits } => [Some(tag), Some(bits)],
         }
     }
@@ -167,10 +185,10 @@ impl Body {
         local_get(u32) local_set(u32) local_tee(u32) call(u32) return_call(u32) return_ unreachable
         select else_ i32_const(i32) i64_const(i64) f64_const(f64)
         i32_add i32_sub i32_mul i32_and i32_or i32_shl i32_shr_u i32_eqz i32_eq i32_ne i32_lt_s
-        i32_lt_u i32_gt_u i32_ge_u i32_le_u i32_wrap_i64
+        i32_lt_u i32_gt_u i32_ge_u i32_le_u i32_wrap_i64 i32_div_u i32_rem_u
         i64_add i64_sub i64_mul i64_div_u i64_rem_u i64_and i64_or i64_xor i64_shl i64_shr_s i64_shr_u
         i64_eqz i64_eq i64_ne i64_lt_s i64_le_s i64_gt_s i64_ge_s i64_gt_u i64_ge_u i64_extend_i32_u
-        i64_trunc_sat_f64_s i64_reinterpret_f64
+        i64_ctz i64_lt_u i64_trunc_sat_f64_s i64_reinterpret_f64
         f64_add f64_sub f64_mul f64_div f64_neg f64_abs f64_sqrt f64_floor f64_eq f64_ne f64_lt f64_le
         f64_gt f64_ge f64_convert_i64_s f64_reinterpret_i64
     }
@@ -287,6 +305,18 @@ impl Body {
         self.keep_value(Some(Tag::INT))
     }
 
+    pub fn keep_natural(&mut self, width: u32) -> Operand {
+        Operand::Natural { local: self.keep(ValType::I64), width }
+    }
+
+    /// Pops an int, which is not negative if it has a width.
+    pub fn keep_sized(&mut self, width: Option<u32>) -> Operand {
+        match width {
+            Some(width) => self.keep_natural(width),
+            None => self.keep_int(),
+        }
+    }
+
     pub fn keep_float(&mut self) -> Operand {
         self.keep_value(Some(Tag::FLOAT))
     }
@@ -343,7 +373,9 @@ impl Body {
             Operand::Constant(_, bits) => self.i64_const(bits as i64),
             Operand::Truth(local) => self.local_get(local).i64_extend_i32_u(),
             Operand::Float(local) => self.local_get(local).i64_reinterpret_f64(),
-            Operand::Bits(_, bits) | Operand::Tagged { bits, .. } => self.local_get(bits),
+            Operand::Natural { local: bits, .. }
+            | Operand::Bits(_, bits)
+            | Operand::Tagged { bits, .. } => self.local_get(bits),
         }
     }
 
@@ -366,7 +398,9 @@ impl Body {
             Operand::Constant(tag, bits) => self.i32_const(Value { tag, bits }.is_true().into()),
             Operand::Truth(local) => self.local_get(local),
             Operand::Float(local) => self.local_get(local).f64_const(0.0).f64_ne(),
-            Operand::Bits(Tag::INT, local) => self.local_get(local).i64_const(0).i64_ne(),
+            Operand::Bits(Tag::INT, local) | Operand::Natural { local, .. } => {
+                self.local_get(local).i64_const(0).i64_ne()
+            }
             Operand::Bits(..) => self.i32_const(1),
             Operand::Tagged { tag, bits } => {
                 // Half the tag is 1 for a float, and shifts its sign away.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::feedback::WINDOW;
 use crate::isa::Op;
 use crate::program::Program;
-use crate::runtime::{Console, Outcome, Runtime, Value};
+use crate::runtime::{Console, Outcome, Runtime, Tag, Value};
 
 /// The most classes that one compiled call enters.
 pub const MOST_SCOPES: usize = 6;
@@ -43,18 +43,28 @@ pub struct Context {
     pub saved: Vec<Value>,
 }
 
-/// What compiled code imports, in order. Each but `Leave` takes the context and one number, works
-/// on the exchange, and says whether it succeeded. If not, the interpreter takes the instruction.
-#[derive(Clone, Copy)]
+/// What compiled code imports, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Helper {
+    // These take the context and one number, work on the exchange, and say whether they succeeded.
+    // If not, the interpreter takes the instruction.
     Apply,
     Gather,
     Instantiate,
+    // The commonest operations also take two payloads, and skip the dispatch on types.
+    Concatenate,
+    Locate,
+    Insert,
+    Remove,
+    /// Records an exit.
     Leave,
 }
 
 impl Helper {
-    pub const ALL: [Self; 4] = [Self::Apply, Self::Gather, Self::Instantiate, Self::Leave];
+    pub const ALL: [Self; 8] = {
+        use Helper::*;
+        [Apply, Gather, Instantiate, Concatenate, Locate, Insert, Remove, Leave]
+    };
 
     pub fn name(self) -> String {
         char::from(b'a' + self as u8).into()
@@ -66,6 +76,10 @@ impl Helper {
             Self::Apply => apply as *const (),
             Self::Gather => gather as *const (),
             Self::Instantiate => instantiate as *const (),
+            Self::Concatenate => concatenate as *const (),
+            Self::Locate => locate as *const (),
+            Self::Insert => insert as *const (),
+            Self::Remove => remove as *const (),
             Self::Leave => leave as *const (),
         }) as usize
     }
@@ -113,6 +127,36 @@ extern "C" fn gather(context: &mut Context, count: usize) -> u32 {
 
 extern "C" fn instantiate(context: &mut Context, literal: usize) -> u32 {
     context.attempt(|context| context.runtime.heap.instantiate(&context.program.literals[literal]))
+}
+
+extern "C" fn concatenate(context: &mut Context, _: u32, a: u64, b: u64) -> u32 {
+    let [a, b] = [a, b].map(|bits| Value { tag: Tag::STRING, bits });
+    context.attempt(|context| context.runtime.heap.concatenate(a, b))
+}
+
+/// A set or dict, and a key that is an int or a string.
+#[inline(always)]
+fn keyed(context: &mut Context, tag: u32, table: u64, key: u64) -> (Value, Value) {
+    let key = Value { tag: Tag(tag.into()), bits: key };
+    context.runtime.heap.spend_on_key(key);
+    (Value { tag: Tag::DICT, bits: table }, key)
+}
+
+/// Gives the key's slot plus one, or 0.
+extern "C" fn locate(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {
+    let (table, key) = keyed(context, tag, table, key);
+    context.runtime.heap.search(table, key).0.map_or(0, |slot| slot as u32 + 1)
+}
+
+extern "C" fn insert(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {
+    let (table, key) = keyed(context, tag, table, key);
+    context.runtime.heap.insert(table, key, context.exchange[0]).is_ok().into()
+}
+
+/// Says whether the key was there.
+extern "C" fn remove(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {
+    let (table, key) = keyed(context, tag, table, key);
+    context.runtime.heap.remove(table, key).into()
 }
 
 /// `exit` has the number of saved values in its low byte.

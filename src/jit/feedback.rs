@@ -120,6 +120,8 @@ fn inspected(code: &Code, linked: Linked) -> usize {
         Action::Apply(op) => effect(op).0.saturating_sub(linked.folded.iter().len()),
         Action::Call(function) => code.functions[function as usize].parameters as usize,
         Action::CallValue { count, .. } => (count as usize).saturating_add(1),
+        Action::Gather(count) => count as usize,
+        Action::Computed(Op::Carr) => 4,
         Action::SetSlot(_)
         | Action::Branch { .. }
         | Action::Computed(_)

@@ -147,7 +147,8 @@ fn encode(units: &[Unit], environment: &Environment<'_>) -> Vec<u8> {
     for helper in Helper::ALL {
         let type_index = match helper {
             Helper::Leave => signature(ints(6), ints(0)),
-            _ => signature(ints(2), ints(1)),
+            _ if helper < Helper::Concatenate => signature(ints(2), ints(1)),
+            _ => signature([ints(2), vec![ValType::I64; 2]].concat(), ints(1)),
         };
         imports.import("", &helper.name(), EntityType::Function(type_index));
     }

@@ -77,7 +77,7 @@ impl Linked {
         context.saved.clear();
         let (class, floor) =
             (state.current_class().bits, if loose { address(frame.floor) } else { 0 });
-        let fuel = (stretch.steps - compiled.slack) as i32;
+        let fuel = stretch.soft_steps.min(stretch.steps - compiled.slack) as i32;
 
         swap(&mut context.runtime, &mut state.runtime);
         swap(&mut context.console, core.console);

@@ -83,9 +83,10 @@ impl Tiers {
             Some(0) if stretch.steps > slack => self.observe_or_enter(core, stretch),
             Some(resting @ 1..) => {
                 let before = core.state.steps;
-                fused.run(core, Stretch { steps: stretch.steps.min(*resting), ..stretch });
+                let soft_steps = stretch.soft_steps.min(*resting);
+                fused.run(core, Stretch { soft_steps, ..stretch });
                 let steps = (core.state.steps - before).max(1);
-                *resting -= steps as u32;
+                *resting = resting.saturating_sub(steps as u32);
                 self.waste += steps;
             }
             _ => fused.run(core, stretch),
@@ -98,8 +99,8 @@ impl Tiers {
             && stretch.steps > linked.compiled.slack
             && let Some(entry) = linked.entry(&self.feedback, core.state)
         {
-            let steps = stretch.steps.min(self.stay + linked.compiled.slack);
-            if let Some(unit) = linked.run(entry, context, core, Stretch { steps, ..stretch }) {
+            let stretch = Stretch { soft_steps: stretch.soft_steps.min(self.stay), ..stretch };
+            if let Some(unit) = linked.run(entry, context, core, stretch) {
                 self.feedback.bailed(core.code, unit, core.state.frame.pc);
             }
             let steps = (core.state.steps - before) as u32;

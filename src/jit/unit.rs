@@ -59,6 +59,8 @@ pub struct Unit {
     /// The units whose code depends on its signature.
     pub callers: Vec<u32>,
     pub is_stale: bool,
+    /// Whether it reads arrays, and whether tables.
+    pub uses_slab: [bool; 2],
 
     pub body: Option<Function>,
     pub exits: Vec<Exit>,
@@ -105,6 +107,7 @@ impl Unit {
             shapes: vec![None; starts.len()],
             callers: Vec::new(),
             is_stale: true,
+            uses_slab: [false; 2],
             body: None,
             exits: Vec::new(),
             local_count: 0,

@@ -7,7 +7,7 @@ use super::slab::Object;
 use super::{Tag, Value};
 
 pub const ARRAY_BYTES: u64 = 48;
-const INLINE_WORDS: usize = 4;
+pub const INLINE_WORDS: usize = 4;
 
 /// An array's element type. A type that values have is numbered as their tag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,18 @@ impl Element {
         if value.tag == Tag::NULL { Self::ANY } else { Self(value.tag.0 as u32) }
     }
 
+    /// The type that `carr` gives to values of these tags, if it takes them all.
+    #[inline(always)]
+    pub fn common(mut tags: impl ExactSizeIterator<Item = Tag>) -> Self {
+        let is_empty = tags.len() == 0;
+        match tags.find(|&tag| tag != Tag::NULL) {
+            None if is_empty => Self::BLANK,
+            None => Self::ANY,
+            Some(Tag::INT) if tags.any(|tag| tag == Tag::FLOAT) => Self::FLOAT,
+            Some(first) => Self(first.0 as u32),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::BLANK => "blank",
@@ -39,7 +51,7 @@ impl Element {
         self.0 > Self::FLOAT.0
     }
 
-    fn words(self) -> usize {
+    pub fn words(self) -> usize {
         1 + usize::from(self.is_tagged())
     }
 
@@ -48,13 +60,13 @@ impl Element {
     }
 
     /// The common case of a store: nothing to convert, and no type to fix.
-    #[inline]
+    #[inline(always)]
     pub fn takes_as_it_is(self, value: Value) -> bool {
         self == Self::ANY || self != Self::BLANK && u64::from(self.0) == value.tag.0
     }
 
     /// The value as an array of this type would hold it, if it can.
-    #[inline]
+    #[inline(always)]
     pub fn admit(self, value: Value) -> Option<Value> {
         match (self, value.tag) {
             (Self::ANY | Self::BLANK, _) => Some(value),
@@ -75,36 +87,44 @@ pub struct Array {
     pub capacity: u32,
     /// Where the elements start, for compiled code.
     pub address: usize,
-    inline: [u64; INLINE_WORDS],
+    pub inline: [u64; INLINE_WORDS],
     /// The elements, if they do not fit in `inline`.
     spilled: Box<[u64]>,
 }
 
 impl Object for Array {
-    #[inline]
+    #[inline(always)]
     fn relocated(&mut self) {
         self.capacity = (self.words().len() >> (self.element.words() - 1)) as u32;
         self.address = self.words_mut().as_mut_ptr() as usize;
+    }
+
+    /// `initialize` sets the rest, so a small array is freed without a write.
+    #[inline(always)]
+    fn release(&mut self) {
+        if !self.spilled.is_empty() {
+            self.spilled = Box::default();
+        }
     }
 }
 
 impl Array {
     /// Makes an unused array `length` long, with every word zero.
-    #[inline]
+    #[inline(always)]
     pub fn initialize(&mut self, element: Element, length: usize) {
-        (self.element, self.length) = (element, length as u32);
+        (self.element, self.length, self.inline) = (element, length as u32, [0; INLINE_WORDS]);
         if length * element.words() > INLINE_WORDS {
             self.spilled = vec![0; length * element.words()].into();
         }
         self.relocated();
     }
 
-    #[inline]
+    #[inline(always)]
     fn words(&self) -> &[u64] {
         if self.spilled.is_empty() { &self.inline } else { &self.spilled }
     }
 
-    #[inline]
+    #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         if self.spilled.is_empty() { &mut self.inline } else { &mut self.spilled }
     }
@@ -118,7 +138,7 @@ impl Array {
     }
 
     /// The elements that are stored with their tags: all of them, or none.
-    #[inline]
+    #[inline(always)]
     pub fn values(&self) -> &[Value] {
         let words = if self.element.is_tagged() { 2 * self.len() } else { 0 };
         bytemuck::cast_slice(&self.words()[..words])
@@ -128,7 +148,7 @@ impl Array {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Value {
         let words = self.words();
         match self.element {
@@ -139,7 +159,7 @@ impl Array {
     }
 
     /// Stores a value that the element type has admitted.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize, value: Value) {
         if self.element.is_tagged() {
             let words = self.words_mut();
@@ -151,7 +171,7 @@ impl Array {
     }
 
     /// Appends a value that the element type has admitted.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: Value) {
         if self.length == self.capacity {
             self.resize_storage(self.len() + (self.len() / 2).max(6));
@@ -173,7 +193,7 @@ impl Array {
     }
 
     /// The heap's formula counts length, so storage must not outlast a length that has shrunk.
-    #[inline]
+    #[inline(always)]
     pub fn release_spare(&mut self) {
         if self.capacity > 2 * self.length + 16 {
             self.resize_storage(self.len() + INLINE_WORDS);

@@ -7,12 +7,12 @@ use super::{Heap, Outcome, Tag, Value};
 use crate::error::ErrorKind;
 
 impl Heap {
-    #[inline]
+    #[inline(always)]
     pub fn array(&self, array: Value) -> &Array {
         &self.arrays[array.handle()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn array_mut(&mut self, array: Value) -> &mut Array {
         &mut self.arrays[array.handle()]
     }
@@ -22,26 +22,17 @@ impl Heap {
     }
 
     /// A new array whose words are all zero: ints, floats or nulls.
-    #[inline]
     pub fn new_array(&mut self, element: Element, length: u64) -> Outcome<(Value, &mut Array)> {
-        self.charge(length.saturating_mul(element.bytes()).saturating_add(ARRAY_BYTES))?;
+        // No limit admits 2^32 elements, so a greater length need not be counted exactly.
+        self.charge(ARRAY_BYTES + length.min(1 << 32) * element.bytes())?;
         let (handle, array) = self.arrays.allocate();
         array.initialize(element, length as usize);
         Ok((Value::reference(Tag::ARRAY, handle), array))
     }
 
     /// `carr`: the last of `values` becomes element 0.
-    #[inline]
     pub fn gather(&mut self, values: &[Value]) -> Outcome {
-        let mut typed = values.iter().filter(|value| value.tag != Tag::NULL);
-        let element = match typed.next() {
-            None if values.is_empty() => Element::BLANK,
-            None => Element::ANY,
-            Some(first) if first.tag == Tag::INT && typed.any(|value| value.tag == Tag::FLOAT) => {
-                Element::FLOAT
-            }
-            Some(&first) => Element::of(first),
-        };
+        let element = Element::common(values.iter().map(|value| value.tag));
         if let Some(&misfit) = values.iter().find(|&&value| element.admit(value).is_none()) {
             return Err(self.misfit(element, misfit));
         }
@@ -62,7 +53,7 @@ impl Heap {
             .advise("an array of mixed types starts from push_array or a list literal")
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&self, array: Value, value: Value) -> Outcome {
         let element = self.array(array).element;
         element.admit(value).ok_or_else(|| self.misfit(element, value))
@@ -78,7 +69,6 @@ impl Heap {
         Ok(())
     }
 
-    #[inline]
     pub fn append(&mut self, array: Value, value: Value) -> Outcome<()> {
         let value = self.admit(array, value)?;
         match self.array(array).element {
@@ -89,13 +79,11 @@ impl Heap {
         Ok(())
     }
 
-    #[inline]
     pub fn element(&self, array: Value, index: Value) -> Outcome {
         let array = self.array(array);
         Ok(array.get(self.position(index, array.len())?))
     }
 
-    #[inline]
     pub fn store(&mut self, array: Value, index: Value, value: Value) -> Outcome<()> {
         let value = self.admit(array, value)?;
         let position = self.position(index, self.array(array).len())?;
@@ -118,7 +106,6 @@ impl Heap {
     }
 
     /// The place in an array or string that an index names, negative ones counting from the end.
-    #[inline]
     pub fn position(&self, index: Value, length: usize) -> Outcome<usize> {
         let signed = self.expect_int(index, "an int index")?;
         let position = if signed < 0 { signed + length as i64 } else { signed };

@@ -10,6 +10,7 @@ const UNTRACKED_PAIRS: u32 = 16;
 /// A shorter string is quicker to compare again than to remember.
 const TRACKED_STRING_BYTES: usize = 256;
 
+#[inline(never)]
 fn order_numbers(a: Value, b: Value) -> Option<Ordering> {
     match (a.as_int(), b.as_int()) {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
@@ -42,20 +43,18 @@ impl Heap {
     }
 
     /// Equality that takes every container by identity.
-    #[inline]
+    #[inline(always)]
     pub fn equal_keys(&self, a: Value, b: Value) -> bool {
         if a.tag == Tag::FLOAT || b.tag == Tag::FLOAT {
             order_numbers(a, b) == Some(Ordering::Equal)
         } else {
-            a.tag == b.tag && (a.bits == b.bits || self.equal_long_strings(a, b))
+            a.is(b) || a.as_long_string().is_some() && self.equals_long_string(a, b)
         }
     }
 
-    #[inline]
-    fn equal_long_strings(&self, a: Value, b: Value) -> bool {
-        a.as_long_string().is_some()
-            && a.byte_length() == b.byte_length()
-            && self.bytes(&a) == self.bytes(&b)
+    #[inline(never)]
+    fn equals_long_string(&self, long: Value, other: Value) -> bool {
+        other.tag == Tag::STRING && self.bytes(&long) == self.bytes(&other)
     }
 
     #[inline]

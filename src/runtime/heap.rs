@@ -1,17 +1,20 @@
-//! The heap: its objects, its logical size, and the tracing collector.
+//! The heap: its objects, its logical size, and when it is collected.
 //!
 //! Sizes come from a fixed formula, so that a limit falls on the same step on every platform.
 //! Nothing collects in the middle of an instruction: an allocation past the allowance fails with
 //! [`Fault::HeapFull`], and the machine collects and tries the instruction again.
 
 use super::array::Array;
+use super::marker::mark;
 use super::slab::Slab;
 use super::string::Buffer;
 use super::table::Table;
-use super::{Fault, Outcome, Tag, Value};
+use super::{Fault, Outcome, Value};
 
 /// The least that may be allocated between two collections.
 const LEAST_ALLOWANCE: u64 = 2 << 20;
+/// Up to this size a heap may triple between collections; a larger one little more than doubles.
+const SMALL_HEAP: u64 = 8 << 20;
 /// This many collections in a row may free almost nothing before the limit is given some slack.
 const PATIENCE: u32 = 3;
 /// Bytes that take about as long to handle as one plain step.
@@ -47,9 +50,9 @@ impl Heap {
     }
 
     /// Counts an allocation, before it is made.
-    #[inline]
+    #[inline(always)]
     pub fn charge(&mut self, bytes: u64) -> Outcome<()> {
-        let total = self.meter.bytes.saturating_add(bytes);
+        let total = self.meter.bytes + bytes;
         if total > self.meter.threshold {
             return Err(Fault::HeapFull);
         }
@@ -59,7 +62,7 @@ impl Heap {
     }
 
     /// Counts the time that it takes to handle so many bytes.
-    #[inline]
+    #[inline(always)]
     pub fn spend(&mut self, bytes: u64) {
         self.meter.work += bytes / BYTES_PER_WORK;
     }
@@ -69,11 +72,7 @@ impl Heap {
         let arrays = self.arrays.start_marking();
         let tables = self.tables.start_marking();
         let buffers = self.buffers.start_marking();
-        let mut marker = Marker::default();
-        for &value in roots.iter().copied().flatten() {
-            marker.visit(self, value);
-        }
-        let live = marker.finish(self);
+        let live = mark(self, roots);
         self.arrays.sweep(&arrays);
         self.tables.sweep(&tables);
         self.buffers.sweep(&buffers);
@@ -89,7 +88,7 @@ impl Heap {
 
     /// How much to allocate before the next collection, so that its cost is amortised.
     fn allowance(&self, live: u64, root_count: usize) -> u64 {
-        LEAST_ALLOWANCE.max(live + 8 * root_count as u64)
+        LEAST_ALLOWANCE.max(live + live.min(SMALL_HEAP) + 8 * root_count as u64)
     }
 
     /// Sets when to collect next. A heap that stays nearly full would collect at almost every
@@ -110,62 +109,6 @@ impl Heap {
     pub fn footprint(&self) -> usize {
         let slots = self.arrays.slots() + self.tables.slots() + self.buffers.slots();
         slots * 48 + self.meter.bytes as usize
-    }
-}
-
-#[derive(Default)]
-struct Marker {
-    /// Marked containers whose contents are not yet visited.
-    pending: Vec<Value>,
-    buffers: Vec<u32>,
-}
-
-impl Marker {
-    #[inline]
-    fn visit(&mut self, heap: &mut Heap, value: Value) {
-        let unmarked = match value.tag {
-            Tag::ARRAY => heap.arrays.mark(value.handle()),
-            Tag::SET | Tag::DICT | Tag::CLASS => heap.tables.mark(value.handle()),
-            Tag::STRING => return self.visit_string(heap, value),
-            _ => false,
-        };
-        if unmarked {
-            self.pending.push(value);
-        }
-    }
-
-    fn visit_string(&mut self, heap: &mut Heap, value: Value) {
-        if let Some((handle, length)) = value.as_long_string() {
-            if heap.buffers.mark(handle) {
-                self.buffers.push(handle);
-            }
-            heap.buffers[handle].reached(length);
-        }
-    }
-
-    /// Marks all that is reachable, and gives its size.
-    fn finish(mut self, heap: &mut Heap) -> u64 {
-        let mut live = 0;
-        while let Some(container) = self.pending.pop() {
-            let handle = container.handle();
-            if container.tag == Tag::ARRAY {
-                let array = &mut heap.arrays[handle];
-                array.release_spare();
-                live += array.bytes();
-                for index in 0..array.values().len() {
-                    let element = heap.arrays[handle].values()[index];
-                    self.visit(heap, element);
-                }
-            } else {
-                live += heap.tables[handle].bytes();
-                for index in 0..heap.tables[handle].slots().len() {
-                    let entry = heap.tables[handle].slots()[index];
-                    self.visit(heap, entry.key);
-                    self.visit(heap, entry.value);
-                }
-            }
-        }
-        live + self.buffers.iter().map(|&handle| heap.buffers[handle].keep_reached()).sum::<u64>()
     }
 }
 

@@ -9,6 +9,7 @@ mod fault;
 mod heap;
 mod library;
 mod literal;
+mod marker;
 pub mod number;
 mod operators;
 pub mod slab;

@@ -27,7 +27,7 @@ pub fn order_mixed(int: i64, float: f64) -> Option<Ordering> {
 }
 
 /// In wasm the full check is a library call, so small factors go round it.
-#[inline]
+#[inline(always)]
 pub fn multiply(a: i64, b: i64) -> Option<i64> {
     if a == i64::from(a as i32) && b == i64::from(b as i32) {
         Some(a * b)
@@ -37,12 +37,12 @@ pub fn multiply(a: i64, b: i64) -> Option<i64> {
 }
 
 /// Both fit in 32 bits unsigned, where a processor divides much sooner.
-#[inline]
+#[inline(always)]
 fn small(a: i64, b: i64) -> Option<(u32, u32)> {
     ((a | b) >> 32 == 0 && b != 0).then_some((a as u32, b as u32))
 }
 
-#[inline]
+#[inline(always)]
 pub fn floor_divide(a: i64, b: i64) -> Option<i64> {
     if let Some((a, b)) = small(a, b) {
         return Some((a / b).into());
@@ -51,7 +51,7 @@ pub fn floor_divide(a: i64, b: i64) -> Option<i64> {
     Some(quotient - i64::from(quotient * b != a && (a ^ b) < 0))
 }
 
-#[inline]
+#[inline(always)]
 pub fn modulo(a: i64, b: i64) -> Option<i64> {
     if let Some((a, b)) = small(a, b) {
         return Some((a % b).into());
@@ -60,7 +60,7 @@ pub fn modulo(a: i64, b: i64) -> Option<i64> {
     Some(if remainder != 0 && (remainder ^ b) < 0 { remainder + b } else { remainder })
 }
 
-#[inline]
+#[inline(always)]
 pub fn float_divide(a: f64, b: f64) -> Option<f64> {
     (b != 0.0).then(|| a / b)
 }
@@ -76,7 +76,7 @@ pub fn float_modulo(a: f64, b: f64) -> Option<f64> {
     })
 }
 
-#[inline]
+#[inline(always)]
 pub fn shift(a: i64, distance: i64) -> i64 {
     match distance {
         64.. => 0,

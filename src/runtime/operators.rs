@@ -116,12 +116,9 @@ impl Heap {
         Ok(Value::truth(contains == expected))
     }
 
-    /// Checks a key, and counts the time that a long one takes to hash.
     #[inline]
     fn use_key(&mut self, table: Value, key: Value) -> Outcome<()> {
-        if let Some((_, length)) = key.as_long_string() {
-            self.spend(length as u64);
-        }
+        self.spend_on_key(key);
         self.expect_key(table, key)
     }
 

@@ -4,6 +4,11 @@
 pub trait Object: Clone + Default {
     /// Brings that address up to date, after the object or its contents moved.
     fn relocated(&mut self);
+
+    /// Makes a dead object ready for reuse.
+    fn release(&mut self) {
+        *self = Self::default();
+    }
 }
 
 #[derive(Debug, Default)]
@@ -11,29 +16,35 @@ pub trait Object: Clone + Default {
 pub struct Slab<T> {
     /// Where `objects` starts, for compiled code.
     pub address: usize,
+    /// The slots to hand out next: one bit for each, counted from `first_free`.
+    pub free: u64,
+    pub first_free: u32,
     objects: Vec<T>,
-    /// One bit a slot. During a collection these are the marks.
+    /// One bit a slot, set for those in use or in `free`. During a collection these are the marks.
     used: Vec<u64>,
-    /// No word of `used` before this one has a free slot.
-    cursor: usize,
 }
 
 impl<T: Object> Slab<T> {
-    /// Takes a free slot, which holds `T::default()`.
-    #[inline]
+    /// Takes a free slot, whose object is new or released.
+    #[inline(always)]
     pub fn allocate(&mut self) -> (u32, &mut T) {
-        loop {
-            match self.used.get_mut(self.cursor) {
-                Some(&mut u64::MAX) => self.cursor += 1,
-                Some(word) => {
-                    let bit = word.trailing_ones();
-                    *word |= 1 << bit;
-                    let handle = self.cursor * 64 + bit as usize;
-                    return (handle as u32, &mut self.objects[handle]);
-                }
-                None => self.grow(),
-            }
+        if self.free == 0 {
+            self.refill();
         }
+        let handle = self.first_free + self.free.trailing_zeros();
+        self.free &= self.free - 1;
+        (handle, &mut self.objects[handle as usize])
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        let passed = self.first_free as usize / 64;
+        let word = passed + self.used[passed..].iter().take_while(|&&word| word == !0).count();
+        if word == self.used.len() {
+            self.grow();
+        }
+        (self.free, self.first_free) = (!self.used[word], 64 * word as u32);
+        self.used[word] = !0;
     }
 
     pub fn insert(&mut self, object: T) -> u32 {
@@ -67,24 +78,19 @@ impl<T: Object> Slab<T> {
         std::mem::replace(&mut self.used, unmarked)
     }
 
-    /// Marks a slot, and says whether it was unmarked.
-    #[inline]
-    pub fn mark(&mut self, handle: u32) -> bool {
-        let (word, bit) = (&mut self.used[handle as usize / 64], 1 << (handle % 64));
-        let unmarked = *word & bit == 0;
-        *word |= bit;
-        unmarked
+    pub fn split(&mut self) -> (&mut [T], Marks<'_>) {
+        (&mut self.objects, Marks(&mut self.used))
     }
 
     pub fn sweep(&mut self, used_before: &[u64]) {
         for (word, (&before, &marked)) in used_before.iter().zip(&self.used).enumerate() {
             let mut dead = before & !marked;
             while dead != 0 {
-                self.objects[word * 64 + dead.trailing_zeros() as usize] = T::default();
+                self.objects[word * 64 + dead.trailing_zeros() as usize].release();
                 dead &= dead - 1;
             }
         }
-        self.cursor = 0;
+        (self.free, self.first_free) = (0, 0);
     }
 
     /// Drops the free slots at the end, beyond the first `keep`.
@@ -93,6 +99,19 @@ impl<T: Object> Slab<T> {
             self.used.pop();
         }
         self.objects.truncate(self.used.len() * 64);
+    }
+}
+
+pub struct Marks<'a>(&'a mut [u64]);
+
+impl Marks<'_> {
+    /// Marks a slot, and says whether it was unmarked.
+    #[inline(always)]
+    pub fn mark(&mut self, handle: u32) -> bool {
+        let (word, bit) = (&mut self.0[handle as usize / 64], 1 << (handle % 64));
+        let unmarked = *word & bit == 0;
+        *word |= bit;
+        unmarked
     }
 }
 
@@ -106,7 +125,7 @@ impl<T: Object> Clone for Slab<T> {
     fn clone_from(&mut self, source: &Self) {
         self.objects.clone_from(&source.objects);
         self.used.clone_from(&source.used);
-        self.cursor = source.cursor;
+        (self.free, self.first_free) = (source.free, source.first_free);
         self.relocate_all();
     }
 }
@@ -114,14 +133,14 @@ impl<T: Object> Clone for Slab<T> {
 impl<T> std::ops::Index<u32> for Slab<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, handle: u32) -> &T {
         &self.objects[handle as usize]
     }
 }
 
 impl<T> std::ops::IndexMut<u32> for Slab<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, handle: u32) -> &mut T {
         &mut self.objects[handle as usize]
     }

@@ -43,6 +43,7 @@ impl Object for Buffer {
 }
 
 impl Buffer {
+    #[inline(always)]
     fn is_ascii(&self) -> bool {
         self.characters as usize == self.text.len()
     }
@@ -119,7 +120,7 @@ impl Value {
     /// The attribute that a module class runs.
     pub const INIT: Self = Self { tag: Tag::STRING, bits: u64::from_le_bytes(*b"init\0\0\0\x04") };
 
-    #[inline]
+    #[inline(always)]
     fn short_string(bytes: &[u8]) -> Self {
         let packed = bytes.iter().rev().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
         Self { tag: Tag::STRING, bits: packed | (bytes.len() as u64) << LENGTH_SHIFT }
@@ -134,14 +135,14 @@ impl Value {
     }
 
     /// The buffer and the length in bytes.
-    #[inline]
+    #[inline(always)]
     pub fn as_long_string(self) -> Option<(u32, usize)> {
         (self.tag == Tag::STRING && self.bits & LONG != 0)
             .then_some((((self.bits ^ LONG) >> 32) as u32, self.bits as u32 as usize))
     }
 
     /// Of a string.
-    #[inline]
+    #[inline(always)]
     pub fn byte_length(self) -> usize {
         self.as_long_string().map_or((self.bits >> LENGTH_SHIFT) as usize, |(_, length)| length)
     }
@@ -155,6 +156,15 @@ impl Value {
         str::from_utf8(self.short_bytes()).unwrap_or_default()
     }
 
+    /// In wasm, copying a few bytes is a call out of the module.
+    #[inline(always)]
+    fn push_short_ascii(self, text: &mut String) {
+        for index in 0..self.bits >> LENGTH_SHIFT {
+            text.push(char::from((self.bits >> (8 * index)) as u8 & 0x7F));
+        }
+    }
+
+    #[inline(always)]
     fn is_short_ascii(self) -> bool {
         self.bits & NOT_SHORT_ASCII == 0
     }
@@ -166,7 +176,6 @@ pub fn string_bytes(length: usize) -> u64 {
 }
 
 impl Heap {
-    #[inline]
     pub fn str<'a>(&'a self, string: &'a Value) -> &'a str {
         match string.as_long_string() {
             Some((handle, length)) => &self.buffers[handle].text[..length],
@@ -174,7 +183,7 @@ impl Heap {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes<'a>(&'a self, string: &'a Value) -> &'a [u8] {
         match string.as_long_string() {
             Some((handle, length)) => &self.buffers[handle].text.as_bytes()[..length],
@@ -222,6 +231,13 @@ impl Heap {
         match a.as_long_string() {
             Some((handle, _)) if self.buffers[handle].tip as usize == known => {
                 self.charge(added as u64)?;
+                let buffer = &mut self.buffers[handle];
+                if b.is_short_ascii() && buffer.is_ascii() {
+                    b.push_short_ascii(&mut buffer.text);
+                    (buffer.characters, buffer.tip) = (length as u32, length as u32);
+                    buffer.ascii_address = buffer.text.as_ptr() as usize;
+                    return Ok(Value::long_string(handle, length));
+                }
                 let mut text = std::mem::take(&mut self.buffers[handle].text);
                 match b.as_long_string() {
                     Some((same, _)) if same == handle => text.extend_from_within(..added),
@@ -234,7 +250,7 @@ impl Heap {
             }
             _ => {
                 self.charge(string_bytes(length))?;
-                let mut text = String::with_capacity(length.max(28));
+                let mut text = String::with_capacity(length.max(60));
                 self.push_string(&mut text, a);
                 self.push_string(&mut text, b);
                 Ok(self.new_buffer(text))
@@ -242,10 +258,10 @@ impl Heap {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn push_string(&self, text: &mut String, string: Value) {
         if string.is_short_ascii() {
-            string.short_bytes().iter().for_each(|&byte| text.push(char::from(byte & 0x7F)));
+            string.push_short_ascii(text);
         } else {
             text.push_str(self.str(&string));
         }

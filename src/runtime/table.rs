@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use bytemuck::{Pod, Zeroable};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
@@ -14,7 +15,7 @@ pub const ENTRY_BYTES: u64 = 48;
 /// Up to this many entries are searched in order, with no index.
 const SCANNED: usize = 8;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Entry {
     /// [`Value::ABSENT`] once removed.
@@ -30,6 +31,7 @@ struct Indexed {
 }
 
 /// hashbrown reads the top and the bottom of a `usize`, whichever its width.
+#[inline(always)]
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
@@ -74,6 +76,7 @@ impl Table {
         self.entries[slot].value = value;
     }
 
+    #[inline(always)]
     fn index_slot(&mut self, hash: u32, slot: usize) {
         let indexed = Indexed { hash, slot: slot as u32 };
         self.index.insert_unique(spread(hash), indexed, |indexed| spread(indexed.hash));
@@ -82,19 +85,19 @@ impl Table {
     /// Closes the gaps that removals left.
     #[cold]
     fn compact(&mut self) {
-        let mut kept = 0;
-        let new_slot = |entry: &Entry| {
-            let slot = kept;
-            kept += u32::from(entry.key.tag != Tag::ABSENT);
-            slot
-        };
-        let moved: Vec<u32> = self.entries.iter().map(new_slot).collect();
-        self.entries.retain(|entry| entry.key.tag != Tag::ABSENT);
+        // Which entries are gone is unpredictable, so the loop has no branch on it.
+        let (mut moved, mut kept) = (vec![0; self.entries.len()], 0);
+        for (slot, new_slot) in moved.iter_mut().enumerate() {
+            let entry = self.entries[slot];
+            (self.entries[kept], *new_slot) = (entry, kept as u32);
+            kept += usize::from(entry.key.tag != Tag::ABSENT);
+        }
+        self.entries.truncate(kept);
         self.entries.shrink_to(4 * self.len());
         if self.len() <= SCANNED {
             self.index = HashTable::new();
         }
-        self.index.shrink_to(2 * self.len(), |indexed| spread(indexed.hash));
+        self.index.shrink_to(4 * self.len(), |indexed| spread(indexed.hash));
         self.index.iter_mut().for_each(|indexed| indexed.slot = moved[indexed.slot as usize]);
         self.relocated();
     }
@@ -113,7 +116,7 @@ impl Clone for Table {
 }
 
 impl Heap {
-    #[inline]
+    #[inline(always)]
     pub fn table(&self, table: Value) -> &Table {
         &self.tables[table.handle()]
     }
@@ -130,7 +133,7 @@ impl Heap {
     }
 
     /// Refuses what cannot be a member or key of `table`.
-    #[inline]
+    #[inline(always)]
     pub fn expect_key(&self, table: Value, key: Value) -> Outcome<()> {
         if table.tag == Tag::CLASS {
             self.expect(key, Tag::STRING, "an attribute name")
@@ -143,43 +146,68 @@ impl Heap {
         }
     }
 
+    /// Counts the time that a long key takes to hash.
+    #[inline(always)]
+    pub fn spend_on_key(&mut self, key: Value) {
+        if let Some((_, length)) = key.as_long_string() {
+            self.spend(length as u64);
+        }
+    }
+
     /// Equal keys hash alike: a whole float as its int, a long string by content.
-    #[inline]
+    #[inline(always)]
     fn hash(&self, key: Value) -> u32 {
-        let word = if key.tag == Tag::FLOAT {
-            exact_int(f64::from_bits(key.bits)).map_or(key.bits, |int| int as u64)
-        } else if key.as_long_string().is_some() {
-            FixedState::default().hash_one(self.bytes(&key))
-        } else {
-            key.bits
-        };
+        let is_plain = key.tag != Tag::FLOAT && key.as_long_string().is_none();
+        let word = if is_plain { key.bits } else { self.canonical_word(key) };
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
         let mixed = word.wrapping_mul(ODD);
         ((mixed ^ mixed >> 32).wrapping_mul(ODD) >> 32) as u32
     }
 
-    /// The slot of a key.
-    #[inline]
-    pub fn locate(&self, table: Value, key: Value) -> Option<usize> {
-        let table = self.table(table);
-        if table.entries.len() <= SCANNED {
-            return table.entries.iter().position(|entry| self.equal_keys(entry.key, key));
+    #[inline(never)]
+    fn canonical_word(&self, key: Value) -> u64 {
+        match key.as_float() {
+            Some(float) => exact_int(float).map_or(key.bits, |int| int as u64),
+            None => FixedState::default().hash_one(self.bytes(&key)),
         }
-        let hash = self.hash(key);
-        let matches = |indexed: &Indexed| {
-            indexed.hash == hash && self.equal_keys(table.entries[indexed.slot as usize].key, key)
-        };
-        table.index.find(spread(hash), matches).map(|indexed| indexed.slot as usize)
     }
 
-    #[inline]
+    /// The slot of a key, and its hash if the table has an index.
+    #[inline(always)]
+    pub fn search(&self, table: Value, key: Value) -> (Option<usize>, Option<u32>) {
+        let table = self.table(table);
+        if table.entries.len() <= SCANNED {
+            for (slot, entry) in table.entries.iter().enumerate() {
+                if self.equal_keys(entry.key, key) {
+                    return (Some(slot), None);
+                }
+            }
+            return (None, None);
+        }
+        let hash = self.hash(key);
+        for &Indexed { hash: other, slot } in table.index.iter_hash(spread(hash)) {
+            if other == hash && self.equal_keys(table.entries[slot as usize].key, key) {
+                return (Some(slot as usize), Some(hash));
+            }
+        }
+        (None, Some(hash))
+    }
+
+    #[inline(never)]
+    pub fn locate(&self, table: Value, key: Value) -> Option<usize> {
+        self.search(table, key).0
+    }
+
+    #[inline(always)]
     pub fn lookup(&self, table: Value, key: Value) -> Option<Value> {
         self.locate(table, key).map(|slot| self.table(table).entries[slot].value)
     }
 
     /// Sets a key that [`Self::expect_key`] takes. Of equal keys the first stays.
+    #[inline(never)]
     pub fn insert(&mut self, target: Value, key: Value, value: Value) -> Outcome<()> {
-        if let Some(slot) = self.locate(target, key) {
+        let (found, hash) = self.search(target, key);
+        if let Some(slot) = found {
             self.tables[target.handle()].replace(slot, value);
             return Ok(());
         }
@@ -189,24 +217,33 @@ impl Heap {
         table.entries.push(Entry { key, value });
         table.length += 1;
         table.relocated();
-        if slot >= SCANNED {
-            for slot in if slot == SCANNED { 0 } else { slot }..=slot {
-                let key = self.table(target).entries[slot].key;
-                if key.tag != Tag::ABSENT {
-                    let hash = self.hash(key);
-                    self.tables[target.handle()].index_slot(hash, slot);
-                }
-            }
+        match hash {
+            Some(hash) => table.index_slot(hash, slot),
+            None if slot == SCANNED => self.build_index(target),
+            None => {}
         }
         Ok(())
     }
 
+    #[cold]
+    fn build_index(&mut self, target: Value) {
+        for slot in 0..self.table(target).entries.len() {
+            let key = self.table(target).entries[slot].key;
+            if key.tag != Tag::ABSENT {
+                let hash = self.hash(key);
+                self.tables[target.handle()].index_slot(hash, slot);
+            }
+        }
+    }
+
     /// Says whether the key was there.
+    #[inline(never)]
     pub fn remove(&mut self, target: Value, key: Value) -> bool {
-        let Some(slot) = self.locate(target, key) else { return false };
-        let hash = self.hash(key);
+        let (Some(slot), hash) = self.search(target, key) else { return false };
         let table = &mut self.tables[target.handle()];
-        if let Ok(found) = table.index.find_entry(spread(hash), |at| at.slot as usize == slot) {
+        if let Some(hash) = hash
+            && let Ok(found) = table.index.find_entry(spread(hash), |at| at.slot as usize == slot)
+        {
             found.remove();
         }
         table.entries[slot] = Entry { key: Value::ABSENT, value: Value::NULL };

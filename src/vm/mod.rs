@@ -118,6 +118,8 @@ impl Status {
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch {
     pub steps: u32,
+    /// It stops after about so many, wherever that is cheapest.
+    pub soft_steps: u32,
     /// No heavy step starts once the heap's work is past this.
     pub heap_work: u64,
     pub until_depth: u32,
@@ -200,7 +202,8 @@ impl Machine {
             }
             let work = last_work - self.work();
             self.run_stretch(Stretch {
-                steps: (last_step.min(step_limit) - steps).min(work).min(LONGEST_STRETCH) as u32,
+                steps: (last_step.min(step_limit) - steps).min(LONGEST_STRETCH) as u32,
+                soft_steps: work.min(LONGEST_STRETCH) as u32,
                 heap_work: self.state.heap().meter.work.saturating_add(work),
                 until_depth: budget.until_depth,
             });

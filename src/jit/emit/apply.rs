@@ -1,14 +1,12 @@
 //! Operations on values: a fast path for the common case, and the runtime's own rule for the rest.
 
-use std::mem::offset_of;
-
 use super::{Emitter, Flow};
 use crate::isa::Op;
 use crate::jit::body::{Label, Operand};
 use crate::jit::context::Helper;
 use crate::jit::feedback::{Seen, Type};
 use crate::runtime::Tag;
-use crate::runtime::table::Table;
+use crate::runtime::array::Element;
 use crate::vm::action::effect;
 
 /// The type of an operation's result, whenever it succeeds.
@@ -60,7 +58,9 @@ impl Emitter<'_> {
             _ => result_type(op, a.known(), b.known()),
         };
         let fast = |this: &mut Self| this.fast_path(op, operands, seen);
-        let result = self.fast_or_applied(op, &operands[..pops], known, &fast);
+        let is_concatenation = op == Op::Add && a.is(Tag::STRING) && b.is(Tag::STRING);
+        let helper = if is_concatenation { Helper::Concatenate } else { Helper::Apply };
+        let result = self.fast_or_helper((helper, op as u32), &operands[..pops], known, &fast);
         self.replace(pops, &[a, result][usize::from(!gives_first)..][..pushes]);
         Ok(())
     }
@@ -82,6 +82,8 @@ impl Emitter<'_> {
                 Some(result)
             }
             (Op::Chr, _) => self.string_path(op, a, b),
+            (Op::PushArray, _) => self.new_array(Element::ANY, &[]),
+            (Op::SetIndex, _) if b.is(Tag::DICT) => self.table_path(op, b, c, a),
             (Op::SetIndex, _) => self.store_element(b, seen[1], c, a),
             _ if are_numbers => self.number_path(op, [a, b], [seen[0], seen[1]]),
             (Op::CmpEq | Op::CmpNe, _) => {
@@ -93,10 +95,7 @@ impl Emitter<'_> {
             }
             (_, Some(Tag::ARRAY)) => self.array_path(op, operands, seen[0]),
             (_, Some(Tag::STRING)) => self.string_path(op, a, b),
-            (Op::Length, Some(Tag::SET | Tag::DICT)) => {
-                let length = self.table(a).plus(offset_of!(Table, length));
-                Some(self.w.i64_load32_u(length).keep_int())
-            }
+            (_, Some(Tag::SET | Tag::DICT)) => self.table_path(op, a, b, Operand::NULL),
             _ => None,
         }
     }
@@ -132,10 +131,10 @@ impl Emitter<'_> {
     }
 
     /// Writes a fast path, and what happens when it is left. That is an exit, since even a call
-    /// that is never made costs registers, until exits prove frequent; then it is a helper.
-    pub(super) fn fast_or_applied(
+    /// that is never made costs registers, until exits prove frequent; then it is the helper.
+    pub(super) fn fast_or_helper(
         &mut self,
-        op: Op,
+        (helper, argument): (Helper, u32),
         operands: &[Operand],
         known: Type,
         fast_path: &dyn Fn(&mut Self) -> Option<Operand>,
@@ -143,7 +142,7 @@ impl Emitter<'_> {
         let start = self.w.bytes.len();
         self.w.block(Label::Done).block(Label::Slow);
         self.slow_path = None;
-        let applied = |this: &mut Self| this.helper(Helper::Apply, op as u32, operands, known);
+        let applied = |this: &mut Self| this.helper(helper, argument, operands, known);
         match (fast_path(self), self.slow_path) {
             (None, _) => {
                 self.w.unopen(start, 2);
@@ -178,12 +177,16 @@ impl Emitter<'_> {
         operands: &[Operand],
         known: Type,
     ) -> Operand {
+        self.w.size(self.environment.context).i32_const(argument as i32);
         for (position, &operand) in operands.iter().enumerate() {
             let place = self.exchange(position);
-            self.w.store(place, operand);
+            match helper {
+                Helper::Concatenate => self.w.bits(operand),
+                _ => self.w.store(place, operand),
+            };
         }
-        self.w.size(self.environment.context).i32_const(argument as i32).call(helper as u32);
-        self.w.i32_eqz();
+        self.w.call(helper as u32).i32_eqz();
+        self.reload_slabs();
         self.exit_if();
         let result = self.exchange(0);
         self.w.load_value(result, known)

@@ -2,13 +2,13 @@
 
 use std::mem::offset_of;
 
-use super::{Emitter, Flow};
+use super::{Emitter, Flow, Slab};
 use crate::isa::Op;
 use crate::jit::body::{Body, Operand, Place};
-use crate::jit::context::Context;
+use crate::jit::context::{Context, Helper};
 use crate::jit::feedback::Seen;
-use crate::runtime::Tag;
-use crate::runtime::array::{Array, Element};
+use crate::runtime::array::{ARRAY_BYTES, Array, Element, INLINE_WORDS};
+use crate::runtime::{Tag, Value};
 
 const ELEMENT: usize = offset_of!(Array, element);
 const LENGTH: usize = offset_of!(Array, length);
@@ -22,7 +22,9 @@ impl Emitter<'_> {
     ) -> Option<Operand> {
         let header = self.header(array);
         match op {
-            Op::Length | Op::Garl => Some(self.w.i64_load32_u(header.plus(LENGTH)).keep_int()),
+            Op::Length | Op::Garl => {
+                Some(self.w.i64_load32_u(header.plus(LENGTH)).keep_natural(32))
+            }
             Op::GetIndex | Op::Gare => {
                 let position = self.position(header, b)?;
                 Some(self.read(header, position, seen))
@@ -40,9 +42,55 @@ impl Emitter<'_> {
     }
 
     fn header(&mut self, array: Operand) -> Place {
-        let arrays = self.field(offset_of!(Context, runtime.heap.arrays.address));
-        self.w.handle(array).size(size_of::<Array>()).i32_mul().i32_load(arrays).i32_add();
-        self.w.keep_place()
+        self.object(Slab::Arrays, array, size_of::<Array>())
+    }
+
+    pub(super) fn gather(&mut self, count: usize) -> Flow {
+        self.inspect(count)?;
+        let values = self.frame.stack[self.frame.stack.len() - count..].to_vec();
+        let helper = (Helper::Gather, count as u32);
+        let array = self.fast_or_helper(helper, &values, Some(Tag::ARRAY), &|this| {
+            let tags: Vec<Tag> = values.iter().map(|value| value.known()).collect::<Option<_>>()?;
+            let element = Element::common(tags.iter().copied());
+            let is_kept =
+                |&tag| element.admit(Value { tag, bits: 0 }).is_some_and(|it| it.tag == tag);
+            tags.iter().all(is_kept).then(|| this.new_array(element, &values))?
+        });
+        self.replace(count, &[array]);
+        Ok(())
+    }
+
+    /// An array that needs no storage but its own slot. The last of `values` is element 0.
+    pub(super) fn new_array(&mut self, element: Element, values: &[Operand]) -> Option<Operand> {
+        let capacity = Some(INLINE_WORDS / element.words()).filter(|&it| values.len() <= it)?;
+        let free = self.field(offset_of!(Context, runtime.heap.arrays.free));
+        let first = self.field(offset_of!(Context, runtime.heap.arrays.first_free));
+        let slots = self.w.i64_load(free).keep_int();
+        self.w.bits(slots).i64_eqz();
+        self.bail_if();
+        self.expect_bails();
+        self.charge_heap(ARRAY_BYTES + element.bytes() * values.len() as u64);
+        self.w
+            .address(free)
+            .bits(slots)
+            .i64_const(1)
+            .i64_sub()
+            .bits(slots)
+            .i64_and()
+            .i64_store(free);
+        let array =
+            self.w.bits(slots).i64_ctz().i64_load32_u(first).i64_add().keep_value(Some(Tag::ARRAY));
+        let (header, inline) = (self.header(array), offset_of!(Array, inline));
+        let capacity = (offset_of!(Array, capacity), capacity);
+        for (field, number) in [(ELEMENT, element.0 as usize), (LENGTH, values.len()), capacity] {
+            self.w.address(header).size(number).i32_store(header.plus(field));
+        }
+        let address = header.plus(offset_of!(Array, address));
+        self.w.address(address).address(header).size(inline).i32_add().i32_store(address);
+        for (index, &value) in values.iter().rev().enumerate() {
+            self.put_at(header.plus(inline + index * element.bytes() as usize), element, value);
+        }
+        Some(array)
     }
 
     /// An index that is within the array. It counts from the end only if it is a constant.
@@ -152,6 +200,10 @@ impl Emitter<'_> {
 
     fn put(&mut self, header: Place, position: Operand, element: Element, value: Operand) {
         let place = self.element_place(header, position, element);
+        self.put_at(place, element, value);
+    }
+
+    fn put_at(&mut self, place: Place, element: Element, value: Operand) {
         if element.is_tagged() {
             self.w.store(place, value);
         } else {

@@ -153,6 +153,7 @@ impl Emitter<'_> {
         self.w.local_tee(Convention::FUEL).i32_const(0).i32_lt_s().if_();
         self.exit_as(false, Some(waiting), call.module);
         self.w.end();
+        self.reload_slabs();
         match types {
             None => Err(Ended),
             Some(_) if call.tail => Err(self.finish(self.frame.pc)),

@@ -87,12 +87,7 @@ impl Emitter<'_> {
             }
             Action::Reverse(count) => self.rearrange(count as usize, &mut (0..count as usize))?,
             Action::Apply(op) => self.apply(op)?,
-            Action::Gather(count) => {
-                self.reach(count as usize)?;
-                let values = self.frame.stack[self.frame.stack.len() - count as usize..].to_vec();
-                let array = self.helper(Helper::Gather, count, &values, Some(Tag::ARRAY));
-                self.replace(values.len(), &[array]);
-            }
+            Action::Gather(count) => self.gather(count as usize)?,
             Action::Instantiate(literal) => {
                 let value = self.helper(Helper::Instantiate, literal, &[], None);
                 self.push(value);
@@ -214,12 +209,6 @@ impl Emitter<'_> {
         Operand::constant(self.environment.code.name(name))
     }
 
-    pub(super) fn table(&mut self, table: Operand) -> Place {
-        let tables = self.field(offset_of!(Context, runtime.heap.tables.address));
-        self.w.handle(table).size(size_of::<Table>()).i32_mul().i32_load(tables).i32_add();
-        self.w.keep_place()
-    }
-
     /// The place of an attribute's value, if it is in the slot where it was seen.
     fn cached_attribute(&mut self, name: Operand) -> Option<Place> {
         let (slot, table) = (self.site().slot? as usize, self.table(self.current_class()));
@@ -236,21 +225,31 @@ impl Emitter<'_> {
     fn attribute(&mut self, name: u32) -> Flow<Operand> {
         self.site().slot.ok_or_else(|| self.exit())?;
         let name = self.name(name);
-        Ok(self.fast_or_applied(Op::GetIndex, &[self.current_class(), name], None, &|this| {
-            let place = this.cached_attribute(name)?;
-            Some(this.w.load_value(place, None))
-        }))
+        Ok(self.fast_or_helper(
+            (Helper::Apply, Op::GetIndex as u32),
+            &[self.current_class(), name],
+            None,
+            &|this| {
+                let place = this.cached_attribute(name)?;
+                Some(this.w.load_value(place, None))
+            },
+        ))
     }
 
     fn set_attribute(&mut self, name: u32, value: Operand) -> Flow {
         self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
         let name = self.name(name);
         let operands = [value, self.current_class(), name];
-        self.fast_or_applied(Op::SetIndex, &operands, Some(Tag::NULL), &|this| {
-            let place = this.cached_attribute(name)?;
-            this.w.store(place, value);
-            Some(Operand::NULL)
-        });
+        self.fast_or_helper(
+            (Helper::Apply, Op::SetIndex as u32),
+            &operands,
+            Some(Tag::NULL),
+            &|this| {
+                let place = this.cached_attribute(name)?;
+                this.w.store(place, value);
+                Some(Operand::NULL)
+            },
+        );
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ mod instruction;
 mod numbers;
 mod stack;
 mod strings;
+mod tables;
 
 use std::mem::offset_of;
 
@@ -36,6 +37,14 @@ pub struct Environment<'a> {
     pub context: usize,
     /// The handle of the root class.
     pub root: u32,
+}
+
+/// A slab whose address is kept in a local, so that the browser can lift an object's address out
+/// of a loop that allocates nothing.
+#[derive(Clone, Copy)]
+enum Slab {
+    Arrays,
+    Tables,
 }
 
 /// Code does not go on from here: it has jumped, returned or exited.
@@ -78,6 +87,8 @@ pub struct Emitter<'a> {
     homes: Vec<[Option<u32>; 3]>,
     /// The locals with the handles of the current class and of those entered since.
     classes: Vec<u32>,
+    /// The local for each [`Slab`] that the function uses.
+    slabs: [Option<u32>; 2],
     /// How the function has to pass its stack instead; this pass is then void.
     reshaped: Option<(bool, usize)>,
     /// Set once the fast path being written can be left: whether that is to be expected.
@@ -102,6 +113,7 @@ impl<'a> Emitter<'a> {
             wanted: 0,
             homes: Vec::new(),
             classes: convention.class.into_iter().collect(),
+            slabs: [None; 2],
             reshaped: None,
             slow_path: None,
         };
@@ -134,6 +146,23 @@ impl<'a> Emitter<'a> {
 
     fn exchange(&self, position: usize) -> Place {
         self.field(offset_of!(Context, exchange) + position * VALUE)
+    }
+
+    fn object(&mut self, slab: Slab, reference: Operand, size: usize) -> Place {
+        let unit = self.unit();
+        unit.is_stale |= !std::mem::replace(&mut unit.uses_slab[slab as usize], true);
+        let slab = Place(self.slabs[slab as usize], 0);
+        self.w.handle(reference).size(size).i32_mul().address(slab).i32_add().keep_place()
+    }
+
+    /// After whatever may have made a slab grow.
+    fn reload_slabs(&mut self) {
+        let arrays = offset_of!(Context, runtime.heap.arrays.address);
+        let tables = offset_of!(Context, runtime.heap.tables.address);
+        for (local, field) in self.slabs.into_iter().zip([arrays, tables]) {
+            let address = self.field(field);
+            local.iter().for_each(|&local| _ = self.w.i32_load(address).local_set(local));
+        }
     }
 
     fn signature_changed(&mut self, unit: u32) {
@@ -181,6 +210,8 @@ impl<'a> Emitter<'a> {
         self.w = Body::new(&self.unit().parameter_carriers());
         self.wanted = self.convention.resume.unwrap_or_else(|| self.w.reserve(ValType::I32));
         let (unit, block_count) = (self.index as usize, self.unit().shapes.len() as u32);
+        self.slabs = self.unit().uses_slab.map(|used| used.then(|| self.w.reserve(ValType::I32)));
+        self.reload_slabs();
         self.w.block(Label::Exit);
         self.units[unit].structure.open_labels(&mut self.w, 0, block_count);
         self.resumptions();

@@ -13,6 +13,11 @@ const EXACT_INTS: i64 = 1 << 53;
 /// Safely within the ints, whatever rounding a float on the way there has had.
 const SAFE_MAGNITUDE: f64 = 9.2e18;
 
+/// The width of the wider of two ints, if neither is negative.
+fn wider(a: Operand, b: Operand) -> Option<u32> {
+    a.width().zip(b.width()).map(|(a, b)| a.max(b))
+}
+
 impl Emitter<'_> {
     /// Each operand is an int, a float, or has been seen to be both.
     pub(super) fn number_path(
@@ -117,7 +122,12 @@ impl Emitter<'_> {
             Op::Div | Op::Mod => return Some(self.divide(op == Op::Div, a, b)),
             Op::BigShift => return Some(self.shift(a, b)),
             Op::Floor | Op::ToInt => return Some(a),
-            Op::Mul => self.check_product(a, b),
+            Op::Mul => match a.width().zip(b.width()).map(|(a, b)| a + b) {
+                Some(width @ ..64) => {
+                    return Some(self.w.bits(a).bits(b).i64_mul().keep_natural(width));
+                }
+                _ => self.check_product(a, b),
+            },
             Op::Negate | Op::Abs => {
                 self.w.bits(a).i64_const(i64::MIN).i64_eq();
                 self.bail_if();
@@ -128,9 +138,9 @@ impl Emitter<'_> {
         Some(match op {
             Op::Mul | Op::WrappingMul => w.bits(b).i64_mul().keep_int(),
             Op::WrappingAdd => w.bits(b).i64_add().keep_int(),
-            Op::BitAnd => w.bits(b).i64_and().keep_int(),
-            Op::BitOr => w.bits(b).i64_or().keep_int(),
-            Op::BitXor => w.bits(b).i64_xor().keep_int(),
+            Op::BitAnd => w.bits(b).i64_and().keep_sized(b.width().or(a.width())),
+            Op::BitOr => w.bits(b).i64_or().keep_sized(wider(a, b)),
+            Op::BitXor => w.bits(b).i64_xor().keep_sized(wider(a, b)),
             Op::Negate => w.i64_const(-1).i64_mul().keep_int(),
             Op::Abs => {
                 w.i64_const(0).bits(a).i64_sub().bits(a).i64_const(0).i64_ge_s().select().keep_int()
@@ -150,11 +160,16 @@ impl Emitter<'_> {
     }
 
     fn sum(&mut self, adds: bool, a: Operand, b: Operand) -> Operand {
+        let (a, b) = if adds && a.width().is_some() { (b, a) } else { (a, b) };
         let w = self.w.bits(a).bits(b);
-        let result = if adds { w.i64_add() } else { w.i64_sub() }.keep_int();
-        match b.constant_int() {
+        let w = if adds { w.i64_add() } else { w.i64_sub() };
+        if let Some(width @ ..63) = wider(a, b) {
+            return w.keep_sized(adds.then_some(width + 1));
+        }
+        let result = w.keep_int();
+        match b.width().map(|_| true).or(b.constant_int().map(|_| false)) {
             // With B's sign known, an overflow moves the result the wrong way.
-            Some(b) if (b >= 0) == adds => self.w.bits(result).bits(a).i64_lt_s(),
+            Some(is_natural) if is_natural == adds => self.w.bits(result).bits(a).i64_lt_s(),
             Some(_) => self.w.bits(result).bits(a).i64_gt_s(),
             None => {
                 self.w.bits(a).bits(result).i64_xor().bits(if adds { result } else { a }).bits(b);
@@ -182,12 +197,15 @@ impl Emitter<'_> {
 
     /// By a positive divisor. A negative A is complemented, divided unsigned, and complemented back.
     fn divide(&mut self, quotient: bool, a: Operand, b: Operand) -> Operand {
-        match b.constant_int().filter(|&b| b > 0) {
+        let width = if quotient { a.width() } else { b.width().or(Some(63)) };
+        let divisor = b.constant_int().filter(|&b| b > 0);
+        match divisor {
             Some(b) if b.count_ones() == 1 && quotient => {
-                return self.w.bits(a).i64_const(b.trailing_zeros().into()).i64_shr_s().keep_int();
+                self.w.bits(a).i64_const(b.trailing_zeros().into()).i64_shr_s();
+                return self.w.keep_sized(width);
             }
             Some(b) if b.count_ones() == 1 => {
-                return self.w.bits(a).i64_const(b - 1).i64_and().keep_int();
+                return self.w.bits(a).i64_const(b - 1).i64_and().keep_sized(width);
             }
             Some(_) => {}
             None => {
@@ -195,16 +213,41 @@ impl Emitter<'_> {
                 self.bail_if();
             }
         }
-        let w =
-            self.w.bits(a).i64_const(0).i64_ge_s().if_giving(Some(ValType::I64)).bits(a).bits(b);
+        let w = self.w.bits(a).i64_const(1 << 31).i64_lt_u();
+        if divisor.is_none_or(|b| b >= 1 << 31) {
+            w.bits(b).i64_const(1 << 31).i64_lt_u().i32_and();
+        }
+        w.if_giving(Some(ValType::I64));
+        self.divide_small(quotient, a, b);
+        let w = self.w.else_().bits(a).i64_const(0).i64_ge_s().if_giving(Some(ValType::I64));
         if quotient {
-            w.i64_div_u().else_().bits(a).i64_const(-1).i64_xor().bits(b).i64_div_u();
-            w.i64_const(-1).i64_xor()
+            w.bits(a).bits(b).i64_div_u().else_();
+            w.bits(a).i64_const(-1).i64_xor().bits(b).i64_div_u().i64_const(-1).i64_xor()
         } else {
-            w.i64_rem_u().else_().bits(a).i64_const(-1).i64_xor().bits(b).i64_rem_u();
+            w.bits(a).bits(b).i64_rem_u().else_();
+            w.bits(a).i64_const(-1).i64_xor().bits(b).i64_rem_u();
             w.i64_const(-1).i64_xor().bits(b).i64_add()
         };
-        w.end().keep_int()
+        w.end().end().keep_sized(width)
+    }
+
+    /// Pushes the quotient or remainder of two ints below 2^31, which is much quicker to find.
+    fn divide_small(&mut self, quotient: bool, a: Operand, b: Operand) {
+        let Some(divisor @ 1..0x8000_0000) = b.constant_int() else {
+            let w = self.w.handle(a).handle(b);
+            if quotient { w.i32_div_u() } else { w.i32_rem_u() }.i64_extend_i32_u();
+            return;
+        };
+        // A reciprocal with 31 bits more than the divisor, rounded up, errs by less than one step.
+        let shift = 32 + divisor.ilog2();
+        if !quotient {
+            self.w.bits(a);
+        }
+        self.w.bits(a).i64_const((1_u64 << shift).div_ceil(divisor as u64) as i64).i64_mul();
+        self.w.i64_const(shift.into()).i64_shr_u();
+        if !quotient {
+            self.w.bits(b).i64_mul().i64_sub();
+        }
     }
 
     fn shift(&mut self, a: Operand, distance: Operand) -> Operand {

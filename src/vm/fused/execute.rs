@@ -1,6 +1,6 @@
 //! The fused interpreter's loop.
 
-use super::{Address, Attribute, Binary, Fused, HEADROOM, Operation, Orders, Resume};
+use super::{Address, Attribute, Binary, Fused, HEADROOM, LONGEST_RUN, Operation, Orders, Resume};
 use crate::isa::Op;
 use crate::runtime::{Callable, Console, Heap, Runtime, Tag, Value, number};
 use crate::vm::calls::Opening;
@@ -67,7 +67,8 @@ impl Fused {
     ) {
         state.reserve_headroom(2 * HEADROOM as u32);
         let operations = &self.operations[..];
-        let mut fuel = stretch.steps as i32;
+        let allowed = stretch.steps.min(stretch.soft_steps + LONGEST_RUN) as i32;
+        let mut fuel = allowed;
         let mut bases = [0; 4];
 
         // Each turn enters a run from the state: at the start, and after a call or a return.
@@ -309,7 +310,7 @@ impl Fused {
         if let Some(site) = stopped_at {
             fuel += self.write_back(site, &bases, state, probes);
         }
-        state.steps += (stretch.steps as i32 - fuel) as u64;
+        state.steps += (allowed - fuel) as u64;
     }
 
     /// Puts the machine as it was at a site, and gives the steps that did not happen.

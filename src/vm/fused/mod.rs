@@ -18,6 +18,8 @@ use crate::isa::Op;
 
 /// A function is translated after so many of its instructions were stepped, per instruction.
 const WARM_STEPS: u32 = 2;
+/// A run is cut at this length, so that little fuel is enough to enter it.
+const LONGEST_RUN: u32 = 200;
 /// How far above its base a run may push.
 const HEADROOM: i32 = 24;
 

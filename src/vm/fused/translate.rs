@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use super::{
-    Address, Attribute, Binary, Edge, Entry, Fused, HEADROOM, Operation, Orders, Resume, Site,
+    Address, Attribute, Binary, Edge, Entry, Fused, HEADROOM, LONGEST_RUN, Operation, Orders,
+    Resume, Site,
 };
 use crate::isa::Op;
 use crate::runtime::Callable;
@@ -15,8 +16,6 @@ use crate::vm::probes::Probes;
 /// keep a translation within the scratch cells that there are.
 const MOST_PENDING: usize = 8;
 const MOST_SCRATCH: u32 = 6;
-/// A run is cut at this length, so that little fuel is enough to enter it.
-const LONGEST_RUN: u32 = 200;
 
 struct Translator<'a> {
     fused: &'a mut Fused,
