@@ -98,7 +98,7 @@ impl Machine {
     }
 
     fn call_stack(&self, span: Span) -> Page<CallStackEntry> {
-        let total = self.state.call_entries() as usize + 1;
+        let total = self.state.callers.len() + self.state.scopes.len();
         let range = span.within(total);
         // Before a call's own entry stand the earlier calls and all the scopes that they entered.
         let (mut call, mut items) = (0, Vec::new());

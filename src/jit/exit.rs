@@ -84,9 +84,9 @@ pub fn unwind(
             (false, 0) => opening.lent.map_or(state.frame.floor, |lent| top - lent),
             (false, _) => top,
         };
-        state.open_frame(unit.function, layout, floor, opening.tail);
+        state.calls().open_frame(unit.function, layout, floor, opening.tail);
         if opening.module {
-            state.open_scope(module, None);
+            state.calls().open_scope(module, None);
         }
         // A call that was replaced has left a gap under its successor's slots.
         let slots = cell_at(record.locals);
@@ -113,7 +113,7 @@ pub fn unwind(
         state.bounds.stack_top -= exit.pulled;
         state.push_admitted((0..height).map(value));
         for (index, &name) in exit.scopes.iter().enumerate() {
-            state.open_scope(value(scopes + index).handle(), name);
+            state.calls().open_scope(value(scopes + index).handle(), name);
         }
         if has_module {
             module = value(exit.saved.len() - 1).handle();

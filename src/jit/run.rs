@@ -49,7 +49,7 @@ impl Linked {
         // Compiled calls count neither values nor entries. Each takes a slot at least, so a bound
         // on slots keeps them within both limits, and within the native stack.
         let spare_values = state.limits.stack_values - state.stack().len() as u32;
-        let spare_entries = state.limits.call_entries - state.call_entries();
+        let spare_entries = state.calls().spare_entries();
         let calls = (spare_values / 2 / compiled.values_per_call)
             .min(spare_entries / compiled.entries_per_call);
         let slots = calls.checked_sub(1)?.min(compiled.native_slots);
@@ -99,7 +99,7 @@ impl Linked {
         state.bounds.stack_top = ((context.stack_top - cells) / size_of::<Value>()) as u32;
         let Some(innermost) = context.records.first() else {
             state.push_admitted(context.exchange[..entry.results].iter().copied());
-            state.finish_call();
+            state.calls().finish();
             state.steps += (fuel - left) as u64;
             return None;
         };

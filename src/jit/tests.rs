@@ -30,7 +30,7 @@ fn validate_while_running(source: &str, variant: u64) {
         let (code, probes) = (&machine.code, &machine.probes);
         let environment = Environment { code, feedback: &feedback, probes, context: 4096, root: 0 };
         let (bytes, _) = compile(&environment).expect("inference settles");
-        let features = WasmFeatures::WASM2 - WasmFeatures::SIMD | WasmFeatures::TAIL_CALL;
+        let features = (WasmFeatures::WASM2 - WasmFeatures::SIMD) | WasmFeatures::TAIL_CALL;
         if let Err(error) = Validator::new_with_features(features).validate_all(&bytes) {
             panic!("{error} in variant {variant} of\n{source}");
         }

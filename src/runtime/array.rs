@@ -47,6 +47,7 @@ impl Element {
     }
 
     /// Numbers are stored bare; everything else keeps its tag.
+    #[inline(always)]
     pub fn is_tagged(self) -> bool {
         self.0 > Self::FLOAT.0
     }
@@ -129,6 +130,7 @@ impl Array {
         if self.spilled.is_empty() { &mut self.inline } else { &mut self.spilled }
     }
 
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.length as usize
     }
@@ -150,11 +152,12 @@ impl Array {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Value {
-        let words = self.words();
-        match self.element {
-            Element::BLANK | Element::INT => Value { tag: Tag::INT, bits: words[index] },
-            Element::FLOAT => Value { tag: Tag::FLOAT, bits: words[index] },
-            _ => Value { bits: words[2 * index + 1], tag: Tag(words[2 * index]) },
+        if self.element.is_tagged() {
+            let words = self.words();
+            Value { bits: words[2 * index + 1], tag: Tag(words[2 * index]) }
+        } else {
+            // A blank array reads as ints.
+            Value { tag: Tag(self.element.0.max(Element::INT.0).into()), bits: self.words()[index] }
         }
     }
 

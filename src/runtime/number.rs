@@ -26,14 +26,15 @@ pub fn order_mixed(int: i64, float: f64) -> Option<Ordering> {
     }
 }
 
-/// In wasm the full check is a library call, so small factors go round it.
+/// The product, if it is plain that it fits. In wasm the full check is a library call.
 #[inline(always)]
+pub fn small_product(a: i64, b: i64) -> Option<i64> {
+    let spare_bits = (a ^ a >> 63).leading_zeros() + (b ^ b >> 63).leading_zeros();
+    if spare_bits > 65 { Some(a * b) } else { None }
+}
+
 pub fn multiply(a: i64, b: i64) -> Option<i64> {
-    if a == i64::from(a as i32) && b == i64::from(b as i32) {
-        Some(a * b)
-    } else {
-        a.checked_mul(b)
-    }
+    small_product(a, b).or_else(|| a.checked_mul(b))
 }
 
 /// Both fit in 32 bits unsigned, where a processor divides much sooner.

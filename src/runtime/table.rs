@@ -14,6 +14,8 @@ pub const TABLE_BYTES: u64 = 64;
 pub const ENTRY_BYTES: u64 = 48;
 /// Up to this many entries are searched in order, with no index.
 const SCANNED: usize = 8;
+/// The index of up to so many keys is kept half empty, so that a search nearly always ends at once.
+const SPARSE_KEYS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -64,6 +66,7 @@ impl Table {
     }
 
     /// The entries, removed ones included.
+    #[inline(always)]
     pub fn slots(&self) -> &[Entry] {
         &self.entries
     }
@@ -72,12 +75,21 @@ impl Table {
         self.entries.iter().filter(|entry| entry.key.tag != Tag::ABSENT)
     }
 
+    #[inline(always)]
+    pub fn value_mut(&mut self, slot: usize) -> Option<&mut Value> {
+        Some(&mut self.entries.get_mut(slot)?.value)
+    }
+
+    #[inline(always)]
     pub fn replace(&mut self, slot: usize, value: Value) {
         self.entries[slot].value = value;
     }
 
     #[inline(always)]
     fn index_slot(&mut self, hash: u32, slot: usize) {
+        if 2 * self.index.len() >= self.index.capacity() && self.index.len() < SPARSE_KEYS {
+            self.index.reserve(self.index.capacity(), |indexed| spread(indexed.hash));
+        }
         let indexed = Indexed { hash, slot: slot as u32 };
         self.index.insert_unique(spread(hash), indexed, |indexed| spread(indexed.hash));
     }
@@ -97,7 +109,7 @@ impl Table {
         if self.len() <= SCANNED {
             self.index = HashTable::new();
         }
-        self.index.shrink_to(4 * self.len(), |indexed| spread(indexed.hash));
+        self.index.shrink_to(6 * self.len(), |indexed| spread(indexed.hash));
         self.index.iter_mut().for_each(|indexed| indexed.slot = moved[indexed.slot as usize]);
         self.relocated();
     }
@@ -185,12 +197,12 @@ impl Heap {
             return (None, None);
         }
         let hash = self.hash(key);
-        for &Indexed { hash: other, slot } in table.index.iter_hash(spread(hash)) {
-            if other == hash && self.equal_keys(table.entries[slot as usize].key, key) {
-                return (Some(slot as usize), Some(hash));
-            }
-        }
-        (None, Some(hash))
+        let found = table.index.find(
+            spread(hash),
+            #[inline(always)]
+            |at| at.hash == hash && self.equal_keys(table.entries[at.slot as usize].key, key),
+        );
+        (found.map(|at| at.slot as usize), Some(hash))
     }
 
     #[inline(never)]

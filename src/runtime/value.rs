@@ -52,18 +52,22 @@ impl Value {
     /// Its payload is that of no string, so an attribute is recognised by payload alone.
     pub const ABSENT: Self = Self { tag: Tag::ABSENT, bits: u64::MAX };
 
+    #[inline(always)]
     pub const fn int(int: i64) -> Self {
         Self { tag: Tag::INT, bits: int as u64 }
     }
 
+    #[inline(always)]
     pub const fn float(float: f64) -> Self {
         Self { tag: Tag::FLOAT, bits: float.to_bits() }
     }
 
+    #[inline(always)]
     pub const fn truth(truth: bool) -> Self {
         Self::int(truth as i64)
     }
 
+    #[inline(always)]
     pub const fn reference(tag: Tag, handle: u32) -> Self {
         Self { tag, bits: handle as u64 }
     }
@@ -76,33 +80,41 @@ impl Value {
         Self { tag: Tag::FUNCTION, bits }
     }
 
+    #[inline(always)]
     pub fn as_int(self) -> Option<i64> {
         (self.tag == Tag::INT).then_some(self.bits as i64)
     }
 
     /// A number as a float, rounding an int that has no exact one.
+    #[inline(always)]
+    pub fn to_float(self) -> f64 {
+        if self.tag == Tag::FLOAT { f64::from_bits(self.bits) } else { self.bits as i64 as f64 }
+    }
+
     pub fn as_float(self) -> Option<f64> {
-        match self.tag {
-            Tag::FLOAT => Some(f64::from_bits(self.bits)),
-            Tag::INT => Some(self.bits as i64 as f64),
-            _ => None,
-        }
+        self.is_number().then(|| self.to_float())
+    }
+
+    /// The index of the program's function that it is.
+    #[inline(always)]
+    pub fn as_bytecode(self) -> Option<u32> {
+        if self.tag == Tag::FUNCTION && self.bits < LIBRARY { Some(self.bits as u32) } else { None }
     }
 
     pub fn as_callable(self) -> Option<Callable> {
-        if self.tag != Tag::FUNCTION {
-            None
-        } else if self.bits & LIBRARY == 0 {
-            Some(Callable::Bytecode(self.bits as u32))
-        } else {
-            Op::from_index((self.bits ^ LIBRARY) as usize).map(Callable::Library)
+        match self.as_bytecode() {
+            Some(function) => Some(Callable::Bytecode(function)),
+            None if self.tag != Tag::FUNCTION => None,
+            None => Op::from_index((self.bits ^ LIBRARY) as usize).map(Callable::Library),
         }
     }
 
+    #[inline(always)]
     pub fn handle(self) -> u32 {
         self.bits as u32
     }
 
+    #[inline(always)]
     pub fn is_true(self) -> bool {
         match self.tag {
             Tag::NULL | Tag::INT => self.bits != 0,
@@ -111,10 +123,12 @@ impl Value {
         }
     }
 
+    #[inline(always)]
     pub fn is_number(self) -> bool {
         matches!(self.tag, Tag::INT | Tag::FLOAT)
     }
 
+    #[inline(always)]
     pub fn is_nan(self) -> bool {
         self.tag == Tag::FLOAT && f64::from_bits(self.bits).is_nan()
     }
@@ -125,6 +139,7 @@ impl Value {
     }
 
     /// The same tag and payload: stricter than the language's equality, but for NaN.
+    #[inline(always)]
     pub fn is(self, other: Self) -> bool {
         self.tag == other.tag && self.bits == other.bits
     }

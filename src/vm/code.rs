@@ -9,15 +9,12 @@ use crate::isa::Op;
 use crate::program::Program;
 use crate::runtime::{Fault, IdentityMap, Outcome, Value};
 
-/// The first cells are scratch space for the fused interpreter.
-pub const SCRATCH_CELLS: u32 = 24;
-
 pub struct Code {
     pub program: Rc<Program>,
     /// One for each of the program's instructions.
     pub linked: Vec<Linked>,
     pub functions: Vec<Layout>,
-    /// The first cells of a fresh state: scratch, strings, numbers, globals, other constants.
+    /// The first cells of a fresh state: strings, numbers, globals, other constants.
     pub cells: Vec<Value>,
     pub first_number: u32,
     /// The globals' cells: by name in the object dialect, as `global_numbers` says in the compact.
@@ -66,7 +63,7 @@ impl Code {
     /// The value of one of the program's strings.
     #[inline]
     pub fn name(&self, name: u32) -> Value {
-        self.cells[(SCRATCH_CELLS + name) as usize]
+        self.cells[name as usize]
     }
 
     /// What a compact instruction does, given the index or count that it pops.
@@ -95,7 +92,7 @@ impl Code {
             }
             Op::PushArg => Action::GetSlot(index(layout.parameters as usize, "an argument")?),
             Op::StringConstant => {
-                Action::Constant(SCRATCH_CELLS + index(program.strings.len(), "a string constant")?)
+                Action::Constant(index(program.strings.len(), "a string constant")?)
             }
             Op::NumberConstant => Action::Constant(
                 self.first_number + index(program.numbers.len(), "a number constant")?,

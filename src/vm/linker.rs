@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::action::{Action, Linked, Shuffle};
-use super::code::{Code, Layout, Numbering, SCRATCH_CELLS};
+use super::code::{Code, Layout, Numbering};
 use super::local_maps::LocalMaps;
 use crate::isa::Op;
 use crate::program::{Dialect, Instruction, Literal, Operand, Program};
@@ -18,7 +18,7 @@ struct Linker {
 
 /// `heap` receives the constants, and must not yet have a threshold.
 pub fn link(program: &Rc<Program>, heap: &mut Heap) -> Code {
-    let mut cells = vec![Value::NULL; SCRATCH_CELLS as usize];
+    let mut cells = Vec::new();
     cells.extend(program.strings.iter().map(|text| heap.new_constant(text).unwrap_or(Value::NULL)));
     let first_number = cells.len() as u32;
     cells.extend(program.numbers.iter().map(|&number| Value::from(number)));

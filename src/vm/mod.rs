@@ -5,6 +5,8 @@ pub(crate) mod calls;
 pub(crate) mod code;
 pub(crate) mod fused;
 mod limits;
+#[cfg(target_arch = "wasm32")]
+mod linear_memory;
 pub(crate) mod linker;
 pub(crate) mod local_maps;
 pub(crate) mod probes;
@@ -183,6 +185,8 @@ impl Machine {
     /// Runs until the budget is spent or something else stops it. A breakpoint stops before its
     /// instruction, but never before the first step of a run.
     pub fn run(&mut self, budget: Budget) -> Stop {
+        #[cfg(target_arch = "wasm32")]
+        linear_memory::grow_ahead();
         let last_step = self.steps().saturating_add(budget.steps);
         let last_work = self.work().saturating_add(budget.work);
         let step_limit = self.state.limits.steps.unwrap_or(u64::MAX);
@@ -259,7 +263,7 @@ impl Machine {
         while !self.state.ended
             && matches!(self.code.linked[self.pc() as usize].action, Action::End)
         {
-            self.state.finish_call();
+            self.state.calls().finish();
         }
     }
 

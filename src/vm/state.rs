@@ -8,8 +8,8 @@ use crate::runtime::{Fault, Heap, Outcome, Runtime, Tag, Value};
 /// Locals are counted against the heap a block at a time, so that a call rarely has to count.
 const LOCALS_BLOCK: u32 = 256;
 const LOCALS_BLOCK_BYTES: u64 = 16 * LOCALS_BLOCK as u64;
-/// Cells kept past the stack's room, for a folded integer and for reading three operands at once.
-pub const SPARE_CELLS: u32 = 4;
+/// Cells kept past the stack's room, so that a window of fixed size fits wherever it starts.
+const SPARE_CELLS: u32 = 256;
 
 /// One running call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl State {
         let root = heap.new_table(Tag::CLASS).map_or(0, Value::handle);
         let top_level = &code.functions[0];
         let locals = code.cells.len() as u32;
-        let stack = locals + top_level.slots + 32;
+        let stack = locals + top_level.slots + 64;
         let counted_blocks = top_level.slots / LOCALS_BLOCK;
         heap.meter.bytes += u64::from(counted_blocks) * LOCALS_BLOCK_BYTES;
         let mut state = Self {
@@ -98,7 +98,7 @@ impl State {
             limits,
             ..Self::default()
         };
-        state.cells.resize(stack as usize + 64, Value::NULL);
+        state.cells.resize((stack + 64 + SPARE_CELLS) as usize, Value::NULL);
         state.update_ends();
         state
     }
@@ -112,7 +112,7 @@ impl State {
         &self.cells[self.bounds.stack_start as usize..self.bounds.stack_top as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn current_class(&self) -> Value {
         Value::reference(Tag::CLASS, self.scopes[self.frame.scope as usize].class)
     }
@@ -192,7 +192,7 @@ impl State {
         let classes: Vec<Value> =
             self.scopes.iter().map(|scope| Value::reference(Tag::CLASS, scope.class)).collect();
         let roots = [
-            &self.cells[super::code::SCRATCH_CELLS as usize..bounds.locals_top as usize],
+            &self.cells[..bounds.locals_top as usize],
             &self.cells[bounds.stack_start as usize..bounds.stack_top as usize],
             &classes,
         ];

@@ -1,7 +1,7 @@
 //! One instruction at a time. This is the definition that the faster tiers fall back to.
 
 use super::action::{Action, effect};
-use super::calls::Opening;
+use super::calls::{Opening, Refusal};
 use super::code::Code;
 use super::local_maps::LocalMaps;
 use super::state::State;
@@ -143,12 +143,12 @@ impl Stepper<'_> {
             Action::Computed(op) => self.computed(op)?,
             Action::Call(function) => {
                 self.require(self.code.functions[function as usize].parameters, 0)?;
-                self.state.call(self.code, function)?;
+                self.call(function, Opening::COMPACT)?;
             }
             Action::Return | Action::End => {
                 self.require(0, 0)?;
                 self.state.frame.pc -= 1;
-                self.state.finish_call();
+                self.state.calls().finish();
             }
             _ => self.perform_object(action)?,
         }
@@ -241,10 +241,15 @@ impl Stepper<'_> {
                     Some(name) => self.attribute(class, self.code.name(name))?,
                     None => self.pop()?,
                 };
-                self.state.enter(entered, name)
+                self.state.heap().expect(entered, Tag::CLASS, "a class")?;
+                let entry = self.state.calls().enter(entered.handle(), name);
+                entry.map_err(|_| self.state.limits.calls_passed())
             }
             Action::Leave { to_root, first_slot, end_slot } => {
-                self.state.leave(to_root, first_slot, end_slot)
+                let has_left = self.state.calls().leave(to_root, first_slot, end_slot);
+                has_left.then_some(()).ok_or_else(|| {
+                    Fault::wants(ErrorKind::Scope, "a class to leave", "the program in root")
+                })
             }
             Action::CallValue { count, tail } => {
                 self.require(count.saturating_add(1), 0)?;
@@ -263,12 +268,21 @@ impl Stepper<'_> {
         }
     }
 
+    fn call(&mut self, function: u32, opening: Opening) -> Outcome<()> {
+        let layout = &self.code.functions[function as usize];
+        loop {
+            match self.state.calls().call(function, layout, opening) {
+                Ok(()) => return Ok(()),
+                Err(Refusal::TooManyEntries) => return Err(self.state.limits.calls_passed()),
+                Err(Refusal::NoRoom(top)) => self.state.grow_locals(top)?,
+            }
+        }
+    }
+
     fn call_value(&mut self, callee: Value, opening: Opening) -> Outcome<()> {
         let heap = self.state.heap();
         match callee.as_callable() {
-            Some(Callable::Bytecode(function)) => {
-                self.state.call_literal(self.code, function, opening)
-            }
+            Some(Callable::Bytecode(function)) => self.call(function, opening),
             Some(Callable::Library(op)) => match (effect(op).0 as u32, opening.arguments) {
                 (wanted, Some(found)) if wanted != found => {
                     let wanted = counted(wanted.into(), "operand");
@@ -279,11 +293,11 @@ impl Stepper<'_> {
             },
             None if callee.tag == Tag::CLASS => {
                 let init = self.attribute(callee, Value::INIT)?;
-                let Some(Callable::Bytecode(function)) = init.as_callable() else {
+                let Some(function) = init.as_bytecode() else {
                     return Err(heap.wrong_type("a class whose `init` is bytecode", &[init]));
                 };
                 let opening = Opening { module: Some(callee.handle()), ..opening };
-                self.state.call_literal(self.code, function, opening)
+                self.call(function, opening)
             }
             None => Err(heap.wrong_type("a function or a class", &[callee])),
         }

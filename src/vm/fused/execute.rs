@@ -1,338 +1,332 @@
 //! The fused interpreter's loop.
 
-use super::{Address, Attribute, Binary, Fused, HEADROOM, LONGEST_RUN, Operation, Orders, Resume};
+use super::operands::Windows;
+use super::{
+    Address, Base, Binary, Edge, Fused, HEADROOM, LONGEST_RUN, MOST_PENDING, Operation, Orders,
+    Resume, STACK_ORIGIN,
+};
 use crate::isa::Op;
-use crate::runtime::{Callable, Console, Heap, Runtime, Tag, Value, number};
-use crate::vm::calls::Opening;
-use crate::vm::code::Code;
-use crate::vm::probes::Probes;
-use crate::vm::{State, Stretch};
+use crate::runtime::{Console, Runtime, Tag, Value, number};
+use crate::vm::calls::{Calls, Opening};
+use crate::vm::{Core, Stretch};
 
-impl Orders {
-    /// Whether two ints or two floats are in one of these orders.
-    #[inline(always)]
-    fn test(self, a: Value, b: Value) -> Option<bool> {
-        let order = if a.tag == Tag::INT && b.tag == Tag::INT {
-            let (a, b) = (a.bits as i64, b.bits as i64);
-            u8::from(a >= b) + u8::from(a > b)
-        } else if a.tag == Tag::FLOAT && b.tag == Tag::FLOAT {
-            let order = f64::from_bits(a.bits).partial_cmp(&f64::from_bits(b.bits));
-            order.map_or(3, |order| (order as i8 + 1) as u8)
-        } else {
-            return None;
-        };
-        Some(self.0 >> order & 1 != 0)
-    }
-}
-
-impl Attribute {
-    #[inline(always)]
-    fn locate(&self, code: &Code, heap: &Heap, class: Value) -> Option<(usize, Value)> {
-        let (slot, name) = (self.slot.get() as usize, code.name(self.name));
-        match heap.table(class).slots().get(slot) {
-            Some(entry) if entry.key.is(name) => Some((slot, entry.value)),
-            _ => {
-                let slot = heap.locate(class, name)?;
-                self.slot.set(slot as u32);
-                Some((slot, heap.table(class).slots()[slot].value))
-            }
-        }
-    }
-}
-
-/// The runtime's own rule, for whatever is not the common case. `None` leaves it to the stepper.
-#[inline(never)]
-fn apply(
-    runtime: &mut Runtime,
-    console: &mut Console,
+/// All that is not the common case of an operation needs these.
+struct Uncommon<'a> {
+    console: &'a mut Console,
     heap_work: u64,
-    op: Op,
-    operands: &[Value; 3],
-) -> Option<Value> {
-    if runtime.heap.meter.work > heap_work {
-        return None;
+}
+
+impl Uncommon<'_> {
+    /// Applies the runtime's own rule, and says whether it succeeded. It reads the operation anew,
+    /// so that the loop need keep none of it.
+    #[inline(never)]
+    fn apply(
+        &mut self,
+        runtime: &mut Runtime,
+        windows: &Windows<'_>,
+        operation: &Operation,
+    ) -> bool {
+        let binary = |op, Binary { a, b, result }| (op, [a, b, b], result);
+        let (op, [a, b, c], result) = match *operation {
+            Operation::Apply { op, operands, result } => (op, operands, result),
+            Operation::Add(it) => binary(Op::Add, it),
+            Operation::Sub(it) => binary(Op::Sub, it),
+            Operation::Mul(it) => binary(Op::Mul, it),
+            Operation::Div(it) => binary(Op::Div, it),
+            Operation::Mod(it) => binary(Op::Mod, it),
+            Operation::Index(op, it) | Operation::Compare(op, _, it) => binary(op, it),
+            Operation::If { op, a, b, .. } => (op, [a, b, b], Address::UNUSED),
+            Operation::Store { op, array, index, value } => match op {
+                Op::Sare => (op, [array, index, value], Address::UNUSED),
+                _ => (op, [value, array, index], Address::UNUSED),
+            },
+            Operation::Gather { count, first, result } => {
+                let mut values = [Value::NULL; MOST_PENDING];
+                for (offset, value) in (first.1..).zip(&mut values[..count.into()]) {
+                    *value = windows.get(Address(Base::Stack, offset));
+                }
+                let array = runtime.heap.gather(&values[..count.into()]);
+                return array.map(|array| windows.set(result, array)).is_ok();
+            }
+            _ => return false,
+        };
+        let operands = [windows.get(a), windows.get(b), windows.get(c)];
+        runtime.heap.meter.work <= self.heap_work
+            && runtime.apply(self.console, op, &operands).map(|it| windows.set(result, it)).is_ok()
     }
-    runtime.apply(console, op, operands).ok()
+}
+
+/// Whether a run that reaches down to `lowest` stays within what the call can reach and the
+/// stack can hold.
+#[inline(always)]
+fn fits(calls: &Calls<'_>, base: i32, lowest: i32) -> bool {
+    base + lowest >= calls.frame.floor as i32 && base + HEADROOM <= calls.bounds.stack_end as i32
 }
 
 impl Fused {
     /// Runs from the state's next instruction, which has an entry, for as long as it can.
-    pub(super) fn execute(
-        &self,
-        code: &Code,
-        state: &mut State,
-        console: &mut Console,
-        probes: &mut Probes,
-        stretch: Stretch,
-    ) {
+    #[inline(never)]
+    pub(super) fn execute(&self, core: &mut Core<'_>, stretch: Stretch) {
+        let Core { code, state, console, probes } = core;
         state.reserve_headroom(2 * HEADROOM as u32);
-        let operations = &self.operations[..];
+        let (mut calls, runtime) = state.split();
+        let mut uncommon = Uncommon { console, heap_work: stretch.heap_work };
+        let mut windows = Windows::new(calls.cells, code.globals.start);
         let allowed = stretch.steps.min(stretch.soft_steps + LONGEST_RUN) as i32;
         let mut fuel = allowed;
-        let mut bases = [0; 4];
+        let mut base;
 
         // Each turn enters a run from the state: at the start, and after a call or a return.
         let stopped_at = 'enter: loop {
-            let entry = self.entries[state.frame.pc as usize];
-            let (floor, ceiling) = (state.frame.floor as i32, state.bounds.stack_end as i32);
-            let base = state.bounds.stack_top as i32 - entry.height;
-            let fits =
-                |base: i32, lowest: i32| base + lowest >= floor && base + HEADROOM <= ceiling;
-            if entry.operation == 0 || fuel < entry.steps || !fits(base, entry.lowest) {
+            let entry = &self.entries[calls.frame.pc as usize];
+            base = calls.bounds.stack_top as i32 - entry.height;
+            if entry.operation == 0 || fuel < entry.steps || !fits(&calls, base, entry.lowest) {
                 break None;
             }
             fuel -= entry.steps;
-            bases[Address::SLOTS] = state.frame.locals;
-            bases[Address::STACK] = base as u32;
-            let mut next = entry.operation as usize;
-            let mut cells = &mut state.cells[..];
+            windows.place(Base::Own, &self.own_cells, entry.own);
+            windows.place(Base::Slots, calls.cells, calls.frame.locals);
+            windows.place(Base::Stack, calls.cells, (base - STACK_ORIGIN) as u32);
+            let mut operations = self.operations[entry.operation as usize..].iter();
 
-            macro_rules! cell {
-                ($address:expr) => {
-                    cells[$address.resolve(&bases)]
-                };
-            }
-            macro_rules! stop {
-                () => {
-                    break 'enter Some(self.operation_sites[next - 1])
-                };
-            }
-            macro_rules! or_stop {
+            // A plain `break` leaves the present operation to the stepper.
+            macro_rules! or_break {
                 ($option:expr) => {
                     match $option {
                         Some(value) => value,
-                        None => stop!(),
+                        None => break,
                     }
                 };
             }
             macro_rules! apply {
-                ($op:expr, $operands:expr) => {
-                    or_stop!(apply(&mut state.runtime, console, stretch.heap_work, $op, &$operands))
+                ($operation:expr) => {
+                    if !uncommon.apply(runtime, &windows, $operation) {
+                        break;
+                    }
                 };
             }
             macro_rules! arithmetic {
-                ($op:expr, $binary:expr, $on_ints:expr, $on_floats:expr) => {{
-                    let (a, b) = (cell!($binary.a), cell!($binary.b));
-                    cell!($binary.result) = if a.tag == Tag::INT && b.tag == Tag::INT {
-                        Value::int(or_stop!($on_ints(a.bits as i64, b.bits as i64)))
-                    } else if let Some((a, b)) = a.as_float().zip(b.as_float()) {
-                        Value::float(or_stop!($on_floats(a, b)))
-                    } else {
-                        apply!($op, [a, b, Value::NULL])
-                    };
+                ($operation:expr, $binary:expr, $on_ints:expr, $on_floats:expr) => {{
+                    let (a, b) = (windows.get($binary.a), windows.get($binary.b));
+                    // One test for two tags, which the optimiser cannot weave into a longer path.
+                    let tags = a.tag.0 << 4 | b.tag.0;
+                    if tags == Tag::INT.0 << 4 | Tag::INT.0 {
+                        if let Some(int) = $on_ints(a.bits as i64, b.bits as i64) {
+                            windows.set($binary.result, Value::int(int));
+                            continue;
+                        }
+                    } else if a.is_number()
+                        && b.is_number()
+                        && let Some(float) = $on_floats(a.to_float(), b.to_float())
+                    {
+                        windows.set($binary.result, Value::float(float));
+                        continue;
+                    }
+                    apply!($operation);
                 }};
             }
             macro_rules! follow {
                 ($edge:expr) => {{
-                    let edge = &self.edges[$edge as usize];
-                    let base = bases[Address::STACK] as i32 + edge.base_shift;
-                    if fuel < edge.fuel || !fits(base, edge.lowest) {
+                    let edge: &Edge = $edge;
+                    if fuel < edge.fuel.into() {
                         break 'enter Some(edge.site);
                     }
-                    fuel -= edge.fuel;
-                    bases[Address::STACK] = base as u32;
-                    next = edge.operation as usize;
+                    if edge.is_checked {
+                        if !fits(&calls, base + i32::from(edge.base_shift), edge.lowest) {
+                            break 'enter Some(edge.site);
+                        }
+                        base += i32::from(edge.base_shift);
+                        windows.place(Base::Stack, calls.cells, (base - STACK_ORIGIN) as u32);
+                    }
+                    fuel -= i32::from(edge.fuel);
+                    operations = self.operations[edge.operation as usize..].iter();
                 }};
             }
-            macro_rules! set_top {
-                ($height:expr) => {
-                    state.bounds.stack_top = bases[Address::STACK].wrapping_add_signed($height)
-                };
-            }
             macro_rules! call {
-                ($resume:expr, $call:expr) => {{
+                ($function:expr, $opening:expr, $resume:expr) => {{
                     let Resume { pc, height, refund } = $resume;
-                    state.frame.pc = pc;
-                    set_top!(height.into());
-                    or_stop!($call.ok());
+                    (calls.frame.pc, calls.bounds.stack_top) =
+                        (pc, (base + i32::from(height)) as u32);
+                    if calls.call($function, &code.functions[$function as usize], $opening).is_err()
+                    {
+                        break;
+                    }
                     fuel += i32::from(refund);
                     continue 'enter;
                 }};
             }
-            macro_rules! locate {
+            macro_rules! attribute {
                 ($attribute:expr) => {{
-                    let class = state.scopes[state.frame.scope as usize].class;
-                    let class = Value::reference(Tag::CLASS, class);
-                    (class, or_stop!($attribute.locate(code, &state.runtime.heap, class)))
+                    let class = calls.scopes[calls.frame.scope as usize].class;
+                    let slot = $attribute.locate(&windows, &runtime.heap, class);
+                    or_break!(runtime.heap.tables[class].value_mut(slot))
                 }};
             }
 
-            loop {
-                next += 1;
-                match operations[next - 1] {
-                    Operation::Move { from, result } => cell!(result) = cell!(from),
-                    Operation::Add(ref binary) => {
-                        arithmetic!(Op::Add, binary, i64::checked_add, |a, b| Some(a + b));
+            while let Some(operation) = operations.next() {
+                match *operation {
+                    Operation::Move { from, result } => windows.set(result, windows.get(from)),
+                    Operation::Add(ref it) => {
+                        arithmetic!(operation, it, i64::checked_add, |a, b| Some(a + b))
                     }
-                    Operation::Sub(ref binary) => {
-                        arithmetic!(Op::Sub, binary, i64::checked_sub, |a, b| Some(a - b));
+                    Operation::Sub(ref it) => {
+                        arithmetic!(operation, it, i64::checked_sub, |a, b| Some(a - b))
                     }
-                    Operation::Mul(ref binary) => {
-                        arithmetic!(Op::Mul, binary, number::multiply, |a, b| Some(a * b));
+                    Operation::Mul(ref it) => {
+                        arithmetic!(operation, it, number::small_product, |a, b| Some(a * b))
                     }
-                    Operation::Div(ref binary) => {
-                        arithmetic!(Op::Div, binary, number::floor_divide, number::float_divide);
+                    Operation::Div(ref it) => {
+                        arithmetic!(operation, it, number::floor_divide, number::float_divide)
                     }
-                    Operation::Mod(ref binary) => {
-                        arithmetic!(Op::Mod, binary, number::modulo, number::float_modulo);
+                    Operation::Mod(ref it) => {
+                        arithmetic!(operation, it, number::modulo, |_, _| None)
                     }
                     Operation::Bits(op, Binary { a, b, result }) => {
-                        let (a, b) = or_stop!(cell!(a).as_int().zip(cell!(b).as_int()));
-                        cell!(result) = Value::int(match op {
+                        let a = or_break!(windows.get(a).as_int());
+                        let b = or_break!(windows.get(b).as_int());
+                        let bits = match op {
                             Op::BitAnd => a & b,
                             Op::BitOr => a | b,
                             Op::BitXor => a ^ b,
                             _ => number::shift(a, b),
-                        });
+                        };
+                        windows.set(result, Value::int(bits));
                     }
-                    Operation::Index(op, Binary { a, b, result }) => {
-                        let (a, b) = (cell!(a), cell!(b));
-                        cell!(result) = if a.tag == Tag::ARRAY
+                    Operation::Index(_, ref it) => {
+                        let (a, b) = (windows.get(it.a), windows.get(it.b));
+                        if a.tag == Tag::ARRAY
                             && b.tag == Tag::INT
-                            && let array = state.runtime.heap.array(a)
+                            && let array = runtime.heap.array(a)
                             && b.bits < array.length.into()
                         {
-                            array.get(b.bits as usize)
+                            windows.set(it.result, array.get(b.bits as usize));
                         } else {
-                            apply!(op, [a, b, Value::NULL])
-                        };
+                            apply!(operation);
+                        }
                     }
-                    Operation::Store { op, array, index, value } => {
-                        let (target, index, value) = (cell!(array), cell!(index), cell!(value));
-                        if target.tag == Tag::ARRAY
-                            && index.tag == Tag::INT
-                            && let array = state.runtime.heap.array_mut(target)
-                            && index.bits < array.length.into()
-                            && array.element.takes_as_it_is(value)
+                    Operation::Store { array, index, ref value, .. } => {
+                        let (a, b) = (windows.get(array), windows.get(index));
+                        if a.tag == Tag::ARRAY
+                            && b.tag == Tag::INT
+                            && let array = runtime.heap.array_mut(a)
+                            && b.bits < array.length.into()
+                            && array.element.takes_as_it_is(windows.get(*value))
                         {
-                            array.set(index.bits as usize, value);
-                        } else if op == Op::Sare {
-                            apply!(op, [target, index, value]);
+                            array.set(b.bits as usize, windows.get(*value));
                         } else {
-                            apply!(op, [value, target, index]);
+                            apply!(operation);
                         }
                     }
-                    Operation::Compare(op, orders, Binary { a, b, result }) => {
-                        let (a, b) = (cell!(a), cell!(b));
-                        cell!(result) = match orders.test(a, b) {
-                            Some(holds) => Value::truth(holds),
-                            None => apply!(op, [a, b, Value::NULL]),
-                        };
+                    Operation::Compare(_, orders, ref it) => {
+                        match orders.test(windows.get(it.a), windows.get(it.b)) {
+                            Orders::UNDECIDED => apply!(operation),
+                            holds => windows.set(it.result, Value::int(holds.into())),
+                        }
                     }
-                    Operation::Apply { op, operands: [a, b, c], result } => {
-                        cell!(result) = apply!(op, [cell!(a), cell!(b), cell!(c)]);
+                    Operation::Apply { .. } | Operation::Gather { .. } => apply!(operation),
+                    Operation::If { orders, ref when, a, b, ref edge, .. } => {
+                        match orders.test(windows.get(a), windows.get(b)) {
+                            0 => continue,
+                            1 => {}
+                            _ => {
+                                apply!(operation);
+                                if (windows.get(Address::UNUSED).bits != 0) != *when {
+                                    continue;
+                                }
+                            }
+                        }
+                        follow!(edge);
                     }
-                    Operation::Gather { first, count, result } => {
-                        let values = &cells[first.resolve(&bases)..][..count as usize];
-                        cell!(result) = or_stop!(state.runtime.heap.gather(values).ok());
-                    }
-                    Operation::If { op, orders, when, a, b, edge } => {
-                        let (a, b) = (cell!(a), cell!(b));
-                        let taken = match orders.test(a, b) {
-                            Some(taken) => taken,
-                            None => (apply!(op, [a, b, Value::NULL]).bits != 0) == when,
-                        };
-                        if taken {
+                    Operation::IfTrue { when, condition, ref edge } => {
+                        if windows.get(condition).is_true() == when {
                             follow!(edge);
                         }
                     }
-                    Operation::IfTrue { when, condition, edge } => {
-                        if cell!(condition).is_true() == when {
-                            follow!(edge);
-                        }
-                    }
-                    Operation::Jump { edge } => follow!(edge),
+                    Operation::Jump { ref edge } => follow!(edge),
                     Operation::JumpToLabel { label, height } => {
-                        let labels = &code.program.functions[state.frame.function as usize].labels;
-                        let label = cell!(label).as_int().and_then(|at| usize::try_from(at).ok());
-                        state.frame.pc = *or_stop!(label.and_then(|label| labels.get(label)));
-                        set_top!(height);
+                        let labels = &code.program.functions[calls.frame.function as usize].labels;
+                        let label = or_break!(windows.get(label).as_int());
+                        calls.frame.pc =
+                            *or_break!(labels.get(or_break!(usize::try_from(label).ok())));
+                        calls.bounds.stack_top = (base + height) as u32;
                         continue 'enter;
                     }
                     Operation::Call { function, resume } => {
-                        call!(resume, state.call(code, function))
+                        call!(function, Opening::COMPACT, resume)
                     }
                     Operation::CallValue { tail, callee, count, resume } => {
-                        let Some(Callable::Bytecode(function)) = cell!(callee).as_callable() else {
-                            stop!()
-                        };
-                        let opening = Opening { arguments: Some(count), tail, module: None };
-                        call!(resume, state.call_literal(code, function, opening));
+                        let function = or_break!(windows.get(callee).as_bytecode());
+                        call!(
+                            function,
+                            Opening { arguments: Some(count), tail, module: None },
+                            resume
+                        );
                     }
                     Operation::CallIf { tail, condition, ref callee, resume } => {
-                        if or_stop!(cell!(condition).as_int()) == 1 {
-                            let (_, (_, callee)) = locate!(callee);
-                            let Some(Callable::Bytecode(function)) = callee.as_callable() else {
-                                stop!()
-                            };
-                            let opening = Opening { arguments: None, tail, module: None };
-                            call!(resume, state.call_literal(code, function, opening));
+                        if or_break!(windows.get(condition).as_int()) == 1 {
+                            let function = or_break!(attribute!(callee).as_bytecode());
+                            call!(
+                                function,
+                                Opening { arguments: None, tail, module: None },
+                                resume
+                            );
                         }
                     }
-                    Operation::Return { height } => {
-                        set_top!(height);
-                        let is_last = state.callers.len() as u32 <= stretch.until_depth;
-                        if state.callers.is_empty() {
-                            state.frame.pc = self.sites[self.operation_sites[next - 1] as usize].pc;
-                        }
-                        state.finish_call();
+                    Operation::Return { pc, height } => {
+                        (calls.frame.pc, calls.bounds.stack_top) = (pc, (base + height) as u32);
+                        let is_last = calls.callers.len() as u32 <= stretch.until_depth;
+                        calls.finish();
                         if is_last {
                             break 'enter None;
                         }
                         continue 'enter;
                     }
-                    Operation::LoadGlobal { from, result } => match cell!(from) {
-                        Value { tag: Tag::ABSENT, .. } => stop!(),
-                        value => cell!(result) = value,
-                    },
+                    Operation::Fetch { from, result } => {
+                        match calls.cells[from.cell(calls.frame.locals)].get() {
+                            Value { tag: Tag::ABSENT, .. } => break,
+                            value => windows.set(result, value),
+                        }
+                    }
+                    Operation::Put { from, to } => {
+                        calls.cells[to.cell(calls.frame.locals)].set(windows.get(from))
+                    }
                     Operation::Load { ref attribute, result } => {
-                        let (_, (_, value)) = locate!(attribute);
-                        cell!(result) = value;
+                        windows.set(result, *attribute!(attribute))
                     }
                     Operation::Save { ref attribute, from } => {
-                        let (class, (slot, _)) = locate!(attribute);
-                        state.runtime.heap.tables[class.handle()].replace(slot, cell!(from));
+                        *attribute!(attribute) = windows.get(from)
                     }
                     Operation::Enter { class, name } => {
-                        let class = cell!(class);
-                        or_stop!(state.enter(class, name).ok());
-                        cells = &mut state.cells[..];
+                        let class = windows.get(class);
+                        if class.tag != Tag::CLASS || calls.enter(class.handle(), name).is_err() {
+                            break;
+                        }
                     }
                     Operation::Leave { to_root, first_slot, end_slot } => {
-                        or_stop!(state.leave(to_root, first_slot, end_slot).ok());
-                        cells = &mut state.cells[..];
+                        if !calls.leave(to_root, first_slot, end_slot) {
+                            break;
+                        }
                     }
                     Operation::Count { start, end } => probes.count(start, end),
-                    Operation::Stop => stop!(),
+                    Operation::Stop => break,
                 }
             }
+            break Some(self.operation_sites[self.operations.len() - operations.len() - 1]);
         };
+
         if let Some(site) = stopped_at {
-            fuel += self.write_back(site, &bases, state, probes);
+            let site = &self.sites[site as usize];
+            let pending = &self.pending[site.pending.start as usize..site.pending.end as usize];
+            let top = (base + site.height) as usize;
+            // One pending value may lie in another's cell, so all are read before any is written.
+            let mut values = [Value::NULL; MOST_PENDING];
+            values.iter_mut().zip(pending).for_each(|(value, &at)| *value = windows.get(at));
+            let cells = &calls.cells[top - pending.len()..top];
+            cells.iter().zip(values).for_each(|(cell, value)| cell.set(value));
+            (calls.bounds.stack_top, calls.frame.pc) = (top as u32, site.pc);
+            probes.count(site.counted_to, site.pc);
+            fuel += site.refund;
         }
         state.steps += (allowed - fuel) as u64;
-    }
-
-    /// Puts the machine as it was at a site, and gives the steps that did not happen.
-    #[inline(never)]
-    fn write_back(
-        &self,
-        site: u32,
-        bases: &[u32; 4],
-        state: &mut State,
-        probes: &mut Probes,
-    ) -> i32 {
-        let site = &self.sites[site as usize];
-        let pending = &self.pending[site.pending.start as usize..site.pending.end as usize];
-        // One pending value may lie in another's cell, so all are read before any is written.
-        let mut values = [Value::NULL; HEADROOM as usize];
-        for (value, address) in values.iter_mut().zip(pending) {
-            *value = state.cells[address.resolve(bases)];
-        }
-        let top = Address::stack(site.height).resolve(bases);
-        state.cells[top - pending.len()..top].copy_from_slice(&values[..pending.len()]);
-        (state.bounds.stack_top, state.frame.pc) = (top as u32, site.pc);
-        probes.count(site.counted_to, site.pc);
-        site.refund
     }
 }

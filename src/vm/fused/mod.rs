@@ -7,56 +7,64 @@
 //! it stood before its instruction, and leaves that to the stepper.
 
 mod execute;
+mod operands;
 mod translate;
 
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::code::{Code, SCRATCH_CELLS};
+use super::code::Code;
 use super::{Core, Stretch};
 use crate::isa::Op;
+use crate::runtime::Value;
 
 /// A function is translated after so many of its instructions were stepped, per instruction.
 const WARM_STEPS: u32 = 2;
 /// A run is cut at this length, so that little fuel is enough to enter it.
 const LONGEST_RUN: u32 = 200;
+/// The most values that are left out of their cells between two instructions.
+const MOST_PENDING: usize = 8;
 /// How far above its base a run may push.
 const HEADROOM: i32 = 24;
 
-/// A cell: an offset from one of three bases.
+/// The cells of a function's own window that hold intermediate values. Its constants follow.
+const SCRATCH_CELLS: u8 = 28;
+/// The offset of height 0 in the stack's window.
+const STACK_ORIGIN: i32 = 32;
+
+/// The four windows of cells that operands lie in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Address(i32);
+#[repr(u8)]
+enum Base {
+    #[default]
+    Own,
+    Globals,
+    Slots,
+    Stack,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Address(Base, u8);
 
 impl Address {
-    const SLOTS: usize = 1;
-    const STACK: usize = 2;
-
-    fn cell(cell: u32) -> Self {
-        Self((cell as i32) << 2)
-    }
-
-    fn slot(slot: u32) -> Self {
-        Self((slot as i32) << 2 | Self::SLOTS as i32)
-    }
+    /// Takes a result that nothing reads.
+    const UNUSED: Self = Self(Base::Own, SCRATCH_CELLS - 1);
 
     fn stack(height: i32) -> Self {
-        Self(height << 2 | Self::STACK as i32)
+        Self(Base::Stack, (STACK_ORIGIN + height) as u8)
     }
 
     /// No variable and no constant.
     fn is_temporary(self) -> bool {
-        self.base() == Self::STACK || self.base() == 0 && self.0 < Self::cell(SCRATCH_CELLS).0
+        self.0 == Base::Stack || self.0 == Base::Own && self.1 < SCRATCH_CELLS
     }
+}
 
-    #[inline(always)]
-    fn base(self) -> usize {
-        self.0 as usize & 3
-    }
-
-    #[inline(always)]
-    fn resolve(self, bases: &[u32; 4]) -> usize {
-        bases[self.base()].wrapping_add_signed(self.0 >> 2) as usize
-    }
+/// A cell that no window covers, or a global that may be unset.
+#[derive(Clone, Copy, Debug)]
+struct Distant {
+    is_slot: bool,
+    index: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,34 +74,31 @@ struct Binary {
     result: Address,
 }
 
-/// The orders of two numbers on which a comparison holds: a bit each for less, equal, greater
-/// and unordered.
+/// The orders of two numbers on which a comparison holds: a bit each for less, equal and greater.
 #[derive(Clone, Copy, Debug)]
 struct Orders(u8);
 
 /// An attribute, and the slot of its class where it was last found.
 #[derive(Debug)]
 struct Attribute {
-    name: u32,
-    slot: Cell<u32>,
+    name: Address,
+    slot: Cell<u16>,
 }
 
 /// What the caller is left with once a call starts.
 #[derive(Clone, Copy, Debug)]
 struct Resume {
     pc: u32,
-    height: i16,
-    refund: i16,
+    height: i8,
+    refund: u8,
 }
 
 /// An `op` says what to apply when the operands are not the common case.
 #[derive(Debug)]
 #[repr(u8)]
+#[rustfmt::skip]
 enum Operation {
-    Move {
-        from: Address,
-        result: Address,
-    },
+    Move { from: Address, result: Address },
     Add(Binary),
     Sub(Binary),
     Mul(Binary),
@@ -102,88 +107,26 @@ enum Operation {
     Bits(Op, Binary),
     Index(Op, Binary),
     Compare(Op, Orders, Binary),
-    Store {
-        op: Op,
-        array: Address,
-        index: Address,
-        value: Address,
-    },
-    Apply {
-        op: Op,
-        operands: [Address; 3],
-        result: Address,
-    },
-    Gather {
-        first: Address,
-        count: u32,
-        result: Address,
-    },
+    Store { op: Op, array: Address, index: Address, value: Address },
+    Apply { op: Op, operands: [Address; 3], result: Address },
+    Gather { count: u8, first: Address, result: Address },
     /// `orders` are those on which it jumps; `when` is the comparison's outcome on which it does.
-    If {
-        op: Op,
-        orders: Orders,
-        when: bool,
-        a: Address,
-        b: Address,
-        edge: u32,
-    },
-    IfTrue {
-        when: bool,
-        condition: Address,
-        edge: u32,
-    },
-    Jump {
-        edge: u32,
-    },
-    JumpToLabel {
-        label: Address,
-        height: i32,
-    },
-    Call {
-        function: u32,
-        resume: Resume,
-    },
-    CallValue {
-        tail: bool,
-        callee: Address,
-        count: u32,
-        resume: Resume,
-    },
-    CallIf {
-        tail: bool,
-        condition: Address,
-        callee: Attribute,
-        resume: Resume,
-    },
-    Return {
-        height: i32,
-    },
-    LoadGlobal {
-        from: Address,
-        result: Address,
-    },
-    Load {
-        attribute: Attribute,
-        result: Address,
-    },
-    Save {
-        attribute: Attribute,
-        from: Address,
-    },
-    Enter {
-        class: Address,
-        name: Option<u32>,
-    },
-    Leave {
-        to_root: bool,
-        first_slot: u32,
-        end_slot: u32,
-    },
+    If { op: Op, orders: Orders, when: bool, a: Address, b: Address, edge: Edge },
+    IfTrue { when: bool, condition: Address, edge: Edge },
+    Jump { edge: Edge },
+    JumpToLabel { label: Address, height: i32 },
+    Call { function: u32, resume: Resume },
+    CallValue { tail: bool, callee: Address, count: u32, resume: Resume },
+    CallIf { tail: bool, condition: Address, callee: Attribute, resume: Resume },
+    Return { pc: u32, height: i32 },
+    Fetch { result: Address, from: Distant },
+    Put { from: Address, to: Distant },
+    Load { attribute: Attribute, result: Address },
+    Save { attribute: Attribute, from: Address },
+    Enter { class: Address, name: Option<u32> },
+    Leave { to_root: bool, first_slot: u32, end_slot: u32 },
     /// Adds a straight sequence of instructions to the profile, ahead of running them.
-    Count {
-        start: u32,
-        end: u32,
-    },
+    Count { start: u32, end: u32 },
     /// Leaves the instruction to the stepper.
     Stop,
 }
@@ -193,6 +136,8 @@ enum Operation {
 struct Entry {
     /// The first operation; 0 where there is no entry.
     operation: u32,
+    /// Where the function's own window starts.
+    own: u32,
     /// From here to the run's end.
     steps: i32,
     height: i32,
@@ -204,11 +149,13 @@ struct Entry {
 #[derive(Clone, Copy, Debug, Default)]
 struct Edge {
     operation: u32,
-    fuel: i32,
-    base_shift: i32,
-    lowest: i32,
     /// How to leave instead, if the target cannot be entered.
     site: u32,
+    fuel: i16,
+    /// The base moves, or the target reaches lower than is known to be safe.
+    is_checked: bool,
+    base_shift: i8,
+    lowest: i32,
 }
 
 /// The machine's state before an instruction, in a run's terms.
@@ -231,7 +178,8 @@ pub struct Fused {
     operation_sites: Vec<u32>,
     sites: Vec<Site>,
     pending: Vec<Address>,
-    edges: Vec<Edge>,
+    /// The functions' own windows, which overlap; the last is padded.
+    own_cells: Vec<Cell<Value>>,
     /// By instruction; empty until something is translated.
     entries: Vec<Entry>,
     /// By function: the steps left until it is translated, or 0 once it is.
@@ -255,7 +203,7 @@ impl Fused {
 
     #[inline]
     pub fn run(&mut self, core: &mut Core<'_>, stretch: Stretch) {
-        let Core { code, state, console, probes } = core;
+        let Core { code, state, probes, .. } = core;
         let cold_steps = &mut self.cold_steps[state.frame.function as usize];
         if *cold_steps > 0 {
             *cold_steps -= 1;
@@ -265,7 +213,7 @@ impl Fused {
             self.translate(code, probes, state.frame.function);
         }
         if self.entries[state.frame.pc as usize].operation != 0 {
-            self.execute(code, state, console, probes, stretch);
+            self.execute(core, stretch);
         }
     }
 }

@@ -2,30 +2,35 @@
 
 use std::cell::Cell;
 
+use super::operands::WINDOW;
 use super::{
-    Address, Attribute, Binary, Edge, Entry, Fused, HEADROOM, LONGEST_RUN, Operation, Orders,
-    Resume, Site,
+    Address, Attribute, Base, Binary, Distant, Edge, Entry, Fused, HEADROOM, LONGEST_RUN,
+    MOST_PENDING, Operation, Orders, Resume, SCRATCH_CELLS, Site,
 };
 use crate::isa::Op;
-use crate::runtime::Callable;
+use crate::runtime::{Callable, Value};
 use crate::vm::action::{Action, Linked, effect};
 use crate::vm::code::Code;
 use crate::vm::probes::Probes;
 
-/// With more values pending, or more scratch cells in use, the stack is written out. Together they
-/// keep a translation within the scratch cells that there are.
-const MOST_PENDING: usize = 8;
-const MOST_SCRATCH: u32 = 6;
+/// With more scratch cells in use, the stack is written out, which may need one for each value.
+const MOST_SCRATCH: u8 = 6;
 
 struct Translator<'a> {
     fused: &'a mut Fused,
     code: &'a Code,
     probes: &'a Probes,
+    start: u32,
+    /// By instruction from `start`: at a label, the height that jumps to it have had so far.
+    labels: Vec<Option<i32>>,
+    /// Where the function's own window starts, and the constants in it.
+    own: usize,
+    constants: Vec<Value>,
     /// Where the top values of the stack are to be found. Those under them are in their cells.
     pending: Vec<Address>,
     /// The height of the first pending value.
     low: i32,
-    scratch: u32,
+    scratch: u8,
     /// Operations from this one on lie after the latest entry, and may still be rewritten.
     rewritable: usize,
     /// The first instruction, operation and site of the open run.
@@ -44,15 +49,19 @@ impl Fused {
             self.operations.push(Operation::Stop);
             self.operation_sites.push(0);
         }
-        let (layout, first_edge) = (&code.functions[function as usize], self.edges.len());
-        let mut is_label = vec![false; (layout.end - layout.start) as usize + 1];
+        let (layout, first_operation) = (&code.functions[function as usize], self.operations.len());
+        let mut labels = vec![None; (layout.end - layout.start) as usize + 1];
         for &label in &code.program.functions[function as usize].labels {
-            is_label[(label - layout.start) as usize] = true;
+            labels[(label - layout.start) as usize] = Some(0);
         }
         let mut translator = Translator {
+            own: self.own_cells.len().saturating_sub(WINDOW),
             fused: self,
             code,
             probes,
+            start: layout.start,
+            labels,
+            constants: Vec::new(),
             pending: Vec::new(),
             low: 0,
             scratch: 0,
@@ -64,23 +73,35 @@ impl Fused {
         };
         let mut pc = layout.start;
         while pc <= layout.end {
-            pc = translator.translate_run(pc, |pc| is_label[(pc - layout.start) as usize]);
+            pc = translator.translate_run(pc);
         }
-        for edge in &mut self.edges[first_edge..] {
+        let Translator { own, constants, .. } = translator;
+        let blank = Cell::new(Value::NULL);
+        self.own_cells.resize(own + usize::from(SCRATCH_CELLS), blank.clone());
+        self.own_cells.extend(constants.into_iter().map(Cell::new));
+        self.own_cells.resize(self.own_cells.len() + WINDOW, blank);
+
+        for edge in self.operations[first_operation..].iter_mut().filter_map(Operation::edge_mut) {
             let site = &self.sites[edge.site as usize];
-            let target = self.entries[site.pc as usize];
+            // Until now `operation` was the entry that the jump comes after.
+            let (source, target) =
+                (self.entries[edge.operation as usize], self.entries[site.pc as usize]);
             (edge.operation, edge.lowest) = (target.operation, target.lowest);
-            (edge.fuel, edge.base_shift) =
-                (target.steps - site.refund, site.height - target.height);
+            edge.fuel = (target.steps - site.refund) as i16;
+            edge.base_shift = (site.height - target.height) as i8;
+            edge.is_checked = edge.base_shift != 0 || target.lowest < source.lowest;
         }
     }
 }
 
 impl Translator<'_> {
     /// Gives the instruction after the run.
-    fn translate_run(&mut self, start: u32, is_label: impl Fn(u32) -> bool) -> u32 {
+    fn translate_run(&mut self, start: u32) -> u32 {
         self.pending.clear();
-        (self.low, self.scratch) = (0, 0);
+        // Starting at the height of the jumps that lead here lets them keep their base.
+        let height =
+            self.labels[(start - self.start) as usize].filter(|it| it.abs() < HEADROOM / 2);
+        (self.low, self.scratch) = (height.unwrap_or(0), 0);
         self.run = (start, self.fused.operations.len(), self.fused.sites.len());
         let mut pc = start;
         let (end, next) = loop {
@@ -90,11 +111,11 @@ impl Translator<'_> {
                 break (pc, pc);
             }
             let before = (pc > start).then(|| self.code.linked[pc as usize - 1].action);
-            if is_label(pc) || matches!(before, None | Some(Action::CallIf { .. })) {
+            if self.is_label(pc) || matches!(before, None | Some(Action::CallIf { .. })) {
                 self.open_entry(pc);
             }
             if self.probes.profiling() && (pc == self.entry || pc == self.counted_to) {
-                self.count_ahead(pc, &is_label);
+                self.count_ahead(pc);
             }
             if self.pending.len() > MOST_PENDING || self.scratch > MOST_SCRATCH {
                 self.flush(0);
@@ -114,16 +135,26 @@ impl Translator<'_> {
         next
     }
 
+    fn is_label(&self, pc: u32) -> bool {
+        self.labels[(pc - self.start) as usize].is_some()
+    }
+
     fn open_entry(&mut self, pc: u32) {
         self.flush(0);
         let (operation, height) = (self.fused.operations.len(), self.height());
-        let entry = Entry { operation: operation as u32, steps: 0, height, lowest: height };
+        let entry = Entry {
+            operation: operation as u32,
+            own: self.own as u32,
+            steps: 0,
+            height,
+            lowest: height,
+        };
         self.fused.entries[pc as usize] = entry;
         (self.entry, self.rewritable) = (pc, operation);
     }
 
     /// Counts up to the next label, or just past the next instruction that may not fall through.
-    fn count_ahead(&mut self, start: u32, is_label: impl Fn(u32) -> bool) {
+    fn count_ahead(&mut self, start: u32) {
         let mut end = start;
         while self.code.linked[end as usize].action != Action::End {
             end += 1;
@@ -131,7 +162,7 @@ impl Translator<'_> {
                 self.code.linked[end as usize - 1].action,
                 Action::Constant(_) | Action::GetSlot(_) | Action::SetSlot(_) | Action::Apply(_)
             );
-            if !falls_through || is_label(end) || end - self.run.0 >= LONGEST_RUN {
+            if !falls_through || self.is_label(end) || end - self.run.0 >= LONGEST_RUN {
                 break;
             }
         }
@@ -153,7 +184,7 @@ impl Translator<'_> {
         self.fused.sites[first_site..].iter_mut().for_each(|site| site.refund += end as i32);
         for operation in &mut self.fused.operations[first_operation..] {
             if let Operation::CallIf { resume, .. } = operation {
-                resume.refund = (end - resume.pc) as i16;
+                resume.refund = (end - resume.pc) as u8;
             }
         }
     }
@@ -202,7 +233,7 @@ impl Translator<'_> {
 
     fn new_scratch(&mut self) -> Address {
         self.scratch += 1;
-        Address::cell(self.scratch - 1)
+        Address(Base::Own, self.scratch - 1)
     }
 
     /// Pushes a new value, in its own cell unless a pending value is still there.
@@ -264,10 +295,9 @@ impl Translator<'_> {
     }
 
     /// An edge to `target`, from before the instruction `next`. The stack is flushed.
-    fn edge(&mut self, target: u32, next: u32) -> u32 {
-        let site = self.new_site(target, next, target);
-        self.fused.edges.push(Edge { site, ..Edge::default() });
-        self.fused.edges.len() as u32 - 1
+    fn edge(&mut self, target: u32, next: u32) -> Edge {
+        self.labels[(target - self.start) as usize] = Some(self.low);
+        Edge { site: self.new_site(target, next, target), operation: self.entry, ..Edge::default() }
     }
 
     fn jump(&mut self, target: u32, next: u32) {
@@ -281,6 +311,40 @@ impl Translator<'_> {
 
     fn last_operation(&mut self) -> Option<&mut Operation> {
         self.fused.operations[self.rewritable..].last_mut()
+    }
+
+    fn constant(&mut self, cell: u32) -> Address {
+        let value = self.code.cells[cell as usize];
+        let index =
+            self.constants.iter().position(|it| it.is(value)).unwrap_or(self.constants.len());
+        let Ok(offset) = u8::try_from(usize::from(SCRATCH_CELLS) + index) else {
+            let result = self.new_scratch();
+            self.emit(Operation::Fetch { from: Distant { is_slot: false, index: cell }, result });
+            return result;
+        };
+        self.constants.resize(self.constants.len().max(index + 1), value);
+        Address(Base::Own, offset)
+    }
+
+    fn attribute(&mut self, name: u32) -> Attribute {
+        Attribute { name: self.constant(name), slot: Cell::new(0) }
+    }
+
+    /// Pushes a variable, given its place in a window and its [`Distant`] index.
+    fn get(&mut self, (base, offset): (Base, u32), index: u32) {
+        if let Ok(offset) = offset.try_into() {
+            return self.pending.push(Address(base, offset));
+        }
+        let (from, result) = (Distant { is_slot: base == Base::Slots, index }, self.result());
+        self.emit(Operation::Fetch { from, result });
+    }
+
+    fn set(&mut self, (base, offset): (Base, u32), index: u32) {
+        if let Ok(offset) = offset.try_into() {
+            return self.assign(Address(base, offset));
+        }
+        let (from, to) = (self.pop(), Distant { is_slot: base == Base::Slots, index });
+        self.emit(Operation::Put { from, to });
     }
 
     /// Pops into a variable, by having the operation that made the value write it there if it can.
@@ -304,8 +368,8 @@ impl Translator<'_> {
 
     /// The library function that a `call` with so many arguments is sure to reach.
     fn library_callee(&self, count: u32) -> Option<Op> {
-        let callee = self.pending.last().filter(|address| address.base() == 0)?;
-        match self.code.cells[callee.0 as usize >> 2].as_callable()? {
+        let &Address(Base::Own, offset) = self.pending.last()? else { return None };
+        match self.constants.get(usize::from(offset.checked_sub(SCRATCH_CELLS)?))?.as_callable()? {
             Callable::Library(op) if op != Op::Halt && effect(op).0 == count as usize => Some(op),
             _ => None,
         }
@@ -326,10 +390,11 @@ impl Translator<'_> {
             | Action::CallIf { .. } => self.flush(1),
             _ => {}
         }
-        if !matches!(action, Action::Constant(_) | Action::GetSlot(_) | Action::Shuffle(_)) {
-            self.mark_site(pc);
+        self.mark_site(pc);
+        if let Some(cell) = folded {
+            let folded = self.constant(cell);
+            self.pending.push(folded);
         }
-        self.pending.extend(folded.map(Address::cell));
         if let Some(op) = library {
             self.pop();
             self.apply(op);
@@ -340,14 +405,16 @@ impl Translator<'_> {
 
     /// Says whether the action is one that only moves or makes values.
     fn translate_value(&mut self, action: Action) -> bool {
-        let attribute = |name| Attribute { name, slot: Cell::new(0) };
+        let global = |cell| (Base::Globals, cell - self.code.globals.start);
         match action {
-            Action::Constant(cell) | Action::GetGlobal(cell) => {
-                self.pending.push(Address::cell(cell));
+            Action::Constant(cell) => {
+                let constant = self.constant(cell);
+                self.pending.push(constant);
             }
-            Action::GetSlot(slot) => self.pending.push(Address::slot(slot)),
-            Action::SetSlot(slot) => self.assign(Address::slot(slot)),
-            Action::SetGlobal(cell) => self.assign(Address::cell(cell)),
+            Action::GetGlobal(cell) => self.get(global(cell), cell),
+            Action::GetSlot(slot) => self.get((Base::Slots, slot), slot),
+            Action::SetGlobal(cell) => self.set(global(cell), cell),
+            Action::SetSlot(slot) => self.set((Base::Slots, slot), slot),
             Action::Shuffle(shuffle) => {
                 let (pops, picture) = shuffle.picture();
                 let taken = self.operands(pops);
@@ -362,24 +429,24 @@ impl Translator<'_> {
                 self.reach(count);
                 self.low -= count as i32;
                 let (first, result) = (Address::stack(self.low), self.result());
-                self.emit(Operation::Gather { first, count, result });
+                self.emit(Operation::Gather { first, count: count as u8, result });
             }
-            Action::LoadGlobal(cell) => {
+            Action::LoadGlobal(index) => {
                 let result = self.result();
-                self.emit(Operation::LoadGlobal { from: Address::cell(cell), result });
+                self.emit(Operation::Fetch { from: Distant { is_slot: false, index }, result });
             }
             Action::Load(name) => {
-                let result = self.result();
-                self.emit(Operation::Load { attribute: attribute(name), result });
+                let (attribute, result) = (self.attribute(name), self.result());
+                self.emit(Operation::Load { attribute, result });
             }
             Action::Save(name) => {
-                let from = self.pop();
-                self.emit(Operation::Save { attribute: attribute(name), from });
+                let (attribute, from) = (self.attribute(name), self.pop());
+                self.emit(Operation::Save { attribute, from });
             }
             Action::Enter(name) => {
                 if let Some(name) = name {
-                    let result = self.new_scratch();
-                    self.emit(Operation::Load { attribute: attribute(name), result });
+                    let (attribute, result) = (self.attribute(name), self.new_scratch());
+                    self.emit(Operation::Load { attribute, result });
                     self.pending.push(result);
                 }
                 let class = self.pop();
@@ -404,7 +471,7 @@ impl Translator<'_> {
             Op::SetIndex => {
                 return self.emit(Operation::Store { op, array: b, index: c, value: a });
             }
-            _ if pushes == 0 => self.new_scratch(),
+            _ if pushes == 0 => Address::UNUSED,
             _ => self.result(),
         };
         let binary = Binary { a, b, result };
@@ -416,19 +483,19 @@ impl Translator<'_> {
             Op::Mod => Operation::Mod(binary),
             Op::BitAnd | Op::BitOr | Op::BitXor | Op::BigShift => Operation::Bits(op, binary),
             Op::GetIndex | Op::Gare => Operation::Index(op, binary),
-            Op::CmpLt => Operation::Compare(op, Orders(0b0001), binary),
-            Op::CmpEq => Operation::Compare(op, Orders(0b0010), binary),
-            Op::CmpLe => Operation::Compare(op, Orders(0b0011), binary),
-            Op::CmpGt => Operation::Compare(op, Orders(0b0100), binary),
-            Op::CmpGe => Operation::Compare(op, Orders(0b0110), binary),
-            Op::CmpNe => Operation::Compare(op, Orders(0b1101), binary),
+            Op::CmpLt => Operation::Compare(op, Orders(0b001), binary),
+            Op::CmpEq => Operation::Compare(op, Orders(0b010), binary),
+            Op::CmpLe => Operation::Compare(op, Orders(0b011), binary),
+            Op::CmpGt => Operation::Compare(op, Orders(0b100), binary),
+            Op::CmpGe => Operation::Compare(op, Orders(0b110), binary),
+            Op::CmpNe => Operation::Compare(op, Orders(0b101), binary),
             _ => Operation::Apply { op, operands, result },
         });
     }
 
     /// Says whether the run goes on, at `next`.
     fn translate_control(&mut self, next: u32, action: Action) -> bool {
-        let resume = |height: i32| Resume { pc: next, height: height as i16, refund: 0 };
+        let resume = |height: i32| Resume { pc: next, height: height as i8, refund: 0 };
         let operation = match action {
             Action::Jump(target) => {
                 self.jump(target, next);
@@ -450,7 +517,7 @@ impl Translator<'_> {
                 return true;
             }
             Action::CallIf { name, tail } => {
-                let (condition, callee) = (self.pop(), Attribute { name, slot: Cell::new(0) });
+                let (condition, callee) = (self.pop(), self.attribute(name));
                 self.emit(Operation::CallIf { tail, condition, callee, resume: resume(self.low) });
                 return true;
             }
@@ -466,7 +533,7 @@ impl Translator<'_> {
             }
             _ => {
                 self.flush(0);
-                Operation::Return { height: self.low }
+                Operation::Return { pc: next - 1, height: self.low }
             }
         };
         self.emit(operation);
@@ -475,6 +542,13 @@ impl Translator<'_> {
 }
 
 impl Operation {
+    fn edge_mut(&mut self) -> Option<&mut Edge> {
+        match self {
+            Self::If { edge, .. } | Self::IfTrue { edge, .. } | Self::Jump { edge } => Some(edge),
+            _ => None,
+        }
+    }
+
     fn result_mut(&mut self) -> Option<&mut Address> {
         match self {
             Self::Add(binary)
@@ -487,7 +561,7 @@ impl Operation {
             | Self::Compare(_, _, binary) => Some(&mut binary.result),
             Self::Apply { result, .. }
             | Self::Gather { result, .. }
-            | Self::LoadGlobal { result, .. }
+            | Self::Fetch { result, .. }
             | Self::Load { result, .. } => Some(result),
             _ => None,
         }
