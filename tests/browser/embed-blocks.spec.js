@@ -90,7 +90,7 @@ test("a page that React has yet to hydrate is not touched", async ({ host, page 
 
 test("in print it is the code, with the reader's edits", async ({ host, page }) => {
   const embed = (await host(BLOCK))();
-  await embed.editor.fill("push 1\npush 2");
+  await embed.write("push 1\npush 2");
   await page.emulateMedia({ media: "print" });
   await expect(embed.text).toBeVisible();
   await expect(embed.text).toHaveText("push 1\npush 2");

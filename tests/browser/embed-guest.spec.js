@@ -126,7 +126,7 @@ test("when the worker dies, every embed says so and carries on from where it was
 }) => {
   await page.setViewportSize({ width: 900, height: 2000 });
   const embed = await host(element(SUM, 'start-step="2"') + element(SUM) + element(ENDLESS, "autorun"));
-  await embed(1).editor.fill("push 7\nprint");
+  await embed(1).write("push 7\nprint");
   await expect(embed(0).stack).toContainText("3");
   await expect(embed(2).element).toContainText("Running");
   await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error("planted"))));

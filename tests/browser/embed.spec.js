@@ -140,7 +140,7 @@ test("new text is a new program", async ({ host }) => {
 
 test("edits and step survive being taken out of the page", async ({ host, page }) => {
   const embed = (await host(element()))();
-  await embed.editor.fill("push 41\nadd 1");
+  await embed.write("push 41\nadd 1");
   await embed.button("Step").click();
   await expect(embed.stack).toContainText("41");
   const playground = await embed.element.elementHandle();
@@ -160,7 +160,7 @@ test("Open in playground and Share carry the edits and the step, to the address 
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const address = `${site.origin}/my/playground/`;
   const embed = await host(element('playground="/my/playground/"') + element('playground="javascript:alert(1)"'));
-  await embed().editor.fill("push 41\nadd 1");
+  await embed().write("push 41\nadd 1");
   await embed().button("Step").click();
   await embed().button("Share").click();
   await expect(embed().element.getByText("Link copied")).toBeAttached();

@@ -24,8 +24,8 @@ async function visit(page, url) {
 }
 
 async function runs(page) {
-  const { editor, button, output } = embedParts(page);
-  await editor.fill("push 6\nmul 7\nprint");
+  const { write, button, output } = embedParts(page);
+  await write("push 6\nmul 7\nprint");
   await button("Run").click();
   await expect(output).toHaveText("42");
 }

@@ -37,10 +37,13 @@ for (const [tier, options] of Object.entries(TIERS)) {
 
   test(`${tier}: breakpoints stop a run in both directions`, () => {
     const vm = loaded(counter(300_000), options);
-    assert.deepEqual(vm.setBreakpoints([{ line: 6, condition: "top >= 299999" }, { line: 3, condition: "i == 5" }]), [
-      { line: 6 },
-      { line: 4 },
-    ]);
+    assert.deepEqual(
+      vm.setBreakpoints([
+        { line: 6, condition: "top >= 299999" },
+        { line: 3, condition: "i == 5" },
+      ]),
+      [{ line: 6 }, { line: 4 }],
+    );
     const stops = (kind) => Array.from({ length: 4 }, () => vm.go({ kind })).map((each) => [each.reason, each.steps]);
     const hits = [37, 2_099_990, 2_099_997].map((step) => ["breakpoint", step]);
     assert.deepEqual(stops("run"), [...hits, ["end", 2_100_002]]);
@@ -70,7 +73,8 @@ for (const [tier, options] of Object.entries(TIERS)) {
   });
 
   test(`${tier}: a watch sees a container change in place, and not a store of the same value`, () => {
-    const source = "func grow(a) {|push_arg a|add 7|}|push_array|set_local xs|get_local xs|set_local xs|get_local xs|call grow|push 1";
+    const source =
+      "func grow(a) {|push_arg a|add 7|}|push_array|set_local xs|get_local xs|set_local xs|get_local xs|call grow|push 1";
     const vm = loaded(source, options);
     vm.setWatches(["xs"]);
     assert.equal(vm.go({ kind: "run" }).watch.after, "[]");
@@ -103,13 +107,19 @@ for (const [tier, options] of Object.entries(TIERS)) {
     vm.run();
     const { steps, lines, functions } = vm.profile();
     assert.equal(vm.status, "finished");
-    assert.deepEqual(lines.slice(0, 4).map(({ count }) => count), [5, 5, 5, 4]);
+    assert.deepEqual(
+      lines.slice(0, 4).map(({ count }) => count),
+      [5, 5, 5, 4],
+    );
     assert.deepEqual(functions, [
       { name: "top level", line: 13, steps: 3 },
       { name: "f", line: 2, steps: steps - 3 },
     ]);
     vm.seek(3);
-    assert.deepEqual(vm.profile().lines, [2, 13, 14].map((line) => ({ line, count: 1 })));
+    assert.deepEqual(
+      vm.profile().lines,
+      [2, 13, 14].map((line) => ({ line, count: 1 })),
+    );
   });
 }
 
@@ -117,8 +127,8 @@ test("a breakpoint or watch that cannot work says why, and the rest still do", (
   const vm = loaded(counter(9));
   const conditions = ["j > 1", "top", "top > x", "top == [1]"];
   const states = vm.setBreakpoints([99, ...conditions.map((condition) => ({ line: 4, condition })), 5]);
-  [/no instruction/, /`j` is no variable/, /as in `top > 5`/, /a string in quotes/, /a string in quotes/].forEach((message, index) =>
-    assert.match(states[index].error, message),
+  [/no instruction/, /`j` is no variable/, /as in `top > 5`/, /a string in quotes/, /a string in quotes/].forEach(
+    (message, index) => assert.match(states[index].error, message),
   );
   assert.match(vm.setWatches(["j"])[0].error, /`j`/);
   vm.run();
@@ -147,7 +157,8 @@ test("conditions compare strings, null, the depth and the calls", () => {
   for (const condition of ['top == "b=c"', "a > 'b'", "top != null", "top!=1", "depth >= 2.0", "calls = 1"]) {
     assert.ok(holds(condition), condition);
   }
-  for (const condition of ["top == null", "top < 1", "depth > 2", "calls == 0"]) assert.ok(!holds(condition), condition);
+  for (const condition of ["top == null", "top < 1", "depth > 2", "calls == 0"])
+    assert.ok(!holds(condition), condition);
 });
 
 test("an error is one step past the last, and Back leaves it", () => {
@@ -193,5 +204,8 @@ test("the plot is exact for a short run, and spans a long one", () => {
   long.run({ maxSteps: 3e6 });
   const { steps, stack } = long.plot(100);
   assert.deepEqual([steps.length, steps[0], steps[99]], [100, 0, 3e6]);
-  assert.deepEqual(stack, steps.map((step) => Math.ceil(step / 2)));
+  assert.deepEqual(
+    stack,
+    steps.map((step) => Math.ceil(step / 2)),
+  );
 });

@@ -3,14 +3,25 @@ import { test } from "node:test";
 import * as cairn from "cairn-vm";
 import { programs } from "./support.mjs";
 
-const SOURCE = '; 🪨 input follows\n; input: 5\nfunc twice(n) {\n  push_arg n\n  mul 2\n}\npush 4\ncall twice\nadd';
+const SOURCE = "; 🪨 input follows\n; input: 5\nfunc twice(n) {\n  push_arg n\n  mul 2\n}\npush 4\ncall twice\nadd";
 const slice = ({ from, to }) => SOURCE.slice(from, to);
 
 test("analyze gives warnings, depths, effects and the input", () => {
   const { dialect, diagnostics, depths, effects, input } = cairn.analyze(SOURCE);
   assert.deepEqual([dialect, input], ["compact", "5\n"]);
-  assert.deepEqual(diagnostics.map((each) => [each.severity, each.kind, slice(each)]), [["warning", "underflow", "add"]]);
-  assert.deepEqual(depths.map(({ line, depth }) => [line, depth]), [[4, 1], [5, 1], [7, 1], [8, 1]]);
+  assert.deepEqual(
+    diagnostics.map((each) => [each.severity, each.kind, slice(each)]),
+    [["warning", "underflow", "add"]],
+  );
+  assert.deepEqual(
+    depths.map(({ line, depth }) => [line, depth]),
+    [
+      [4, 1],
+      [5, 1],
+      [7, 1],
+      [8, 1],
+    ],
+  );
   assert.deepEqual(effects, [{ line: 3, name: "twice", takes: 1, leaves: 1 }]);
 });
 
@@ -36,8 +47,14 @@ test("every example of the reference passes", () => {
 });
 
 test("bytes go both ways", () => {
-  assert.deepEqual(cairn.byteLines("push 2\n\nadd 3"), [{ line: 1, hex: "40 02" }, { line: 3, hex: "51 03" }]);
-  assert.deepEqual(cairn.explainBytes("add 3", 1).map(({ bits }) => bits), ["01", "010001", "03"]);
+  assert.deepEqual(cairn.byteLines("push 2\n\nadd 3"), [
+    { line: 1, hex: "40 02" },
+    { line: 3, hex: "51 03" },
+  ]);
+  assert.deepEqual(
+    cairn.explainBytes("add 3", 1).map(({ bits }) => bits),
+    ["01", "010001", "03"],
+  );
   const vm = new cairn.Vm();
   vm.load(cairn.parseHex("0x40, 0x02\n51 03"), { dialect: "compact" });
   vm.run();

@@ -14,7 +14,9 @@ test("a link comes back as the same object, from a fragment or a URL", () => {
 });
 
 test("the frozen links open", () => {
-  const frozen = readFileSync(new URL("../fixtures/links-v1.txt", import.meta.url), "utf8").trim().split("\n");
+  const frozen = readFileSync(new URL("../fixtures/links-v1.txt", import.meta.url), "utf8")
+    .trim()
+    .split("\n");
   const [empty, small, , large] = frozen.map((fragment) => decodeLink(fragment).source);
   assert.deepEqual([empty, small, large], ["", "push 2\nadd 3", "loado 1\nsave x\n".repeat(60_000)]);
 });

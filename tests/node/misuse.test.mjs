@@ -90,7 +90,10 @@ test("a program that does not load throws its diagnostics, and the earlier one s
       assert.ok(error instanceof Error);
       assert.match(error.message, /line 2.*pusj/);
       const places = error.diagnostics.map(({ kind, line, column, from, to }) => [kind, line, column, from, to]);
-      assert.deepEqual(places, [["syntax", 2, 1, 10, 14], ["syntax", 3, 1, 17, 19]]);
+      assert.deepEqual(places, [
+        ["syntax", 2, 1, 10, 14],
+        ["syntax", 3, 1, 17, 19],
+      ]);
       return true;
     },
   );

@@ -12,7 +12,11 @@ const build = execFileSync("cargo", ["build", "--quiet", "--bin", "cairn", "--me
   encoding: "utf8",
   maxBuffer: 2 ** 26,
 });
-const cairn = build.trim().split("\n").map((line) => JSON.parse(line)).findLast((message) => message.executable).executable;
+const cairn = build
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))
+  .findLast((message) => message.executable).executable;
 const folder = mkdtempSync(join(tmpdir(), "cairn-"));
 after(() => rmSync(folder, { recursive: true }));
 
@@ -46,6 +50,9 @@ test("native and WebAssembly agree on floats, bit for bit", () => {
 
 test("native and WebAssembly make the same link", () => {
   const source = 'push "ünï 🪨"\nprint\n';
-  const link = execFileSync(cairn, ["link", "-", "--base", "https://example.org/"], { input: source, encoding: "utf8" });
+  const link = execFileSync(cairn, ["link", "-", "--base", "https://example.org/"], {
+    input: source,
+    encoding: "utf8",
+  });
   assert.equal(link.trim(), `https://example.org/#${encodeLink({ source })}`);
 });

@@ -7,7 +7,9 @@ const root = new URL("../../", import.meta.url);
 
 function read(folder, extension) {
   const names = readdirSync(new URL(folder, root), { recursive: true }).filter((name) => name.endsWith(extension));
-  return names.sort().map((name) => ({ name: folder + name, source: readFileSync(new URL(folder + name, root), "utf8") }));
+  return names
+    .sort()
+    .map((name) => ({ name: folder + name, source: readFileSync(new URL(folder + name, root), "utf8") }));
 }
 
 /** The conformance cases, each named by its file and heading. */

@@ -3,8 +3,7 @@ import { test } from "node:test";
 import { loaded } from "./support.mjs";
 
 const texts = (entries) => entries.map(({ name, value }) => `${name}=${value.text}`);
-const repeat = (times, body) =>
-  `push ${times}|set_local n|top:|${body}|get_local n|sub 1|dup|set_local n|if_true top`;
+const repeat = (times, body) => `push ${times}|set_local n|top:|${body}|get_local n|sub 1|dup|set_local n|if_true top`;
 
 function finished(source) {
   const vm = loaded(source);
@@ -13,12 +12,25 @@ function finished(source) {
 }
 
 test("a snapshot of a compact program names its calls and variables", () => {
-  const vm = loaded('func f(a) {|push 1.5|set_local x|push_arg a|add "!"|}|read_line|set_global g|push 7|push "hi"|call f', {}, "in");
+  const vm = loaded(
+    'func f(a) {|push 1.5|set_local x|push_arg a|add "!"|}|read_line|set_global g|push 7|push "hi"|call f',
+    {},
+    "in",
+  );
   vm.seek(9);
   const { stack, boundaries, calls, globals, next, inputLines, object } = vm.snapshot();
-  assert.deepEqual(stack.items.map(({ type }) => type), ["int", "string", "string"]);
+  assert.deepEqual(
+    stack.items.map(({ type }) => type),
+    ["int", "string", "string"],
+  );
   assert.deepEqual(boundaries, [{ index: 1, name: "f" }]);
-  assert.deepEqual(calls.items.map(({ name, line }) => [name, line]), [["top level", 11], ["f", 5]]);
+  assert.deepEqual(
+    calls.items.map(({ name, line }) => [name, line]),
+    [
+      ["top level", 11],
+      ["f", 5],
+    ],
+  );
   assert.deepEqual(texts([...calls.items[1].arguments, ...calls.items[1].locals]), ['a="hi"', "x=1.5"]);
   assert.deepEqual(texts(globals.items), ['g="in"']);
   assert.deepEqual([next.name, next.operands, inputLines, object], ["add", 2, 1, undefined]);
@@ -26,16 +38,27 @@ test("a snapshot of a compact program names its calls and variables", () => {
 
 test("a snapshot of an object program has all five parts and the classes", () => {
   const greet = "loado func {|savel who|loadl who|loadg print|call 1|}|save greet";
-  const vm = loaded(`loado 1|saveg g|loado class|copy other|save main|godown main|${greet}|loado "x"|load greet|call 1`);
+  const vm = loaded(
+    `loado 1|saveg g|loado class|copy other|save main|godown main|${greet}|loado "x"|load greet|call 1`,
+  );
   vm.go({ kind: "runToLine", line: 11 });
   const { object, calls, globals, next } = vm.snapshot();
-  assert.deepEqual(object.callStack.items.map(({ name }) => name), ["root", "main", "greet"]);
-  assert.deepEqual(object.database.items.map(({ variables }) => texts(variables)), [[], [], ['who="x"']]);
-  assert.deepEqual(object.classes.map(({ name, depth, current }) => [name, depth, current]), [
-    ["root", 0, false],
-    ["other", 1, false],
-    ["main", 1, true],
-  ]);
+  assert.deepEqual(
+    object.callStack.items.map(({ name }) => name),
+    ["root", "main", "greet"],
+  );
+  assert.deepEqual(
+    object.database.items.map(({ variables }) => texts(variables)),
+    [[], [], ['who="x"']],
+  );
+  assert.deepEqual(
+    object.classes.map(({ name, depth, current }) => [name, depth, current]),
+    [
+      ["root", 0, false],
+      ["other", 1, false],
+      ["main", 1, true],
+    ],
+  );
   assert.deepEqual(texts(vm.children(object.classes[2].path).items), ["greet=<function>"]);
   assert.deepEqual([calls.total, texts(globals.items), next.operands], [2, ["g=1"], 2]);
 });
@@ -46,7 +69,13 @@ test("the next instruction's operands are counted as the run will take them", ()
     vm.seek(source.split("|").length - 1);
     return vm.snapshot().next.operands;
   };
-  const sources = ["push 1|add 2", "push 1|push 2|push 2|carr", "push 1|push 2|swpm 2", "push 1|push 6|builtin", "push 1|rot"];
+  const sources = [
+    "push 1|add 2",
+    "push 1|push 2|push 2|carr",
+    "push 1|push 2|swpm 2",
+    "push 1|push 6|builtin",
+    "push 1|rot",
+  ];
   assert.deepEqual(sources.map(operands), [1, 3, 2, 2, 1]);
 });
 
@@ -67,15 +96,24 @@ test("containers open in pages, by path", () => {
 test("the heap graph shows sharing and cycles, and says when it is cut", () => {
   const vm = finished("push_array|dup|dup|add|push_set|add");
   const graph = vm.heapGraph();
-  assert.deepEqual(graph.roots.map(({ node }) => node), [0, 0]);
-  assert.deepEqual(graph.nodes[0].slots.map(({ node }) => node), [0, 1]);
+  assert.deepEqual(
+    graph.roots.map(({ node }) => node),
+    [0, 0],
+  );
+  assert.deepEqual(
+    graph.nodes[0].slots.map(({ node }) => node),
+    [0, 1],
+  );
   assert.deepEqual([graph.truncated, vm.heapGraph({ maxNodes: 1 }).truncated], [false, true]);
 });
 
 test("output is paged by line, and follows a seek", () => {
   const vm = finished(`${repeat(1000, "get_local n|print")}|push "${"é".repeat(1500)}"|write`);
   assert.deepEqual(vm.outputLines(500, 2), { total: 1002, start: 500, items: ["500", "499"] });
-  assert.deepEqual(vm.outputLines(1000, 9).items.map((row) => row.length), [1000, 500]);
+  assert.deepEqual(
+    vm.outputLines(1000, 9).items.map((row) => row.length),
+    [1000, 500],
+  );
   vm.seek(11);
   assert.deepEqual(vm.snapshot().output, { total: 2, start: 0, items: ["1000", "999"] });
 });

@@ -6,12 +6,18 @@ export { expect } from "./fixtures.js";
 
 /** The parts of an embed, by the public names that the playground's own have too. */
 export function embedParts(element) {
+  const editor = element.getByRole("textbox", { name: "Program" });
   return {
     element,
+    editor,
+    /** Replaces the source. `fill` selects through the DOM, which a redraw of the highlighting can undo. */
+    async write(source) {
+      await editor.press("ControlOrMeta+a");
+      await editor.page().keyboard.insertText(source);
+    },
     frame: element.locator('[part="frame"]'),
     text: element.locator('[part="code"] > pre'),
     message: element.locator('[part="message"]'),
-    editor: element.getByRole("textbox", { name: "Program" }),
     stack: element.getByRole("region", { name: "Stack", exact: true }),
     output: element.getByRole("region", { name: "Output" }),
     open: element.getByRole("link", { name: "Open in playground" }),
