@@ -6,3 +6,15 @@ export function printTable(title, header, rows) {
   console.log(`\n${title}\n`);
   for (const row of [header, rule, ...rows]) console.log(`| ${row.map(pad).join(" | ")} |`);
 }
+
+/** In milliseconds. `prepare` is not timed. */
+export function leastTime(rounds, action, prepare = () => {}) {
+  let least = Infinity;
+  for (let round = 0; round < rounds; round++) {
+    prepare();
+    const start = performance.now();
+    action();
+    least = Math.min(least, performance.now() - start);
+  }
+  return least;
+}

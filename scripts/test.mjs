@@ -72,6 +72,10 @@ const stages = {
     const paths = ["README.md", "pkg/README.md", "docs", "examples"];
     run("cargo", ["run", "--locked", "--quiet", "--bin", "cairn", "--", "test", ...paths]);
   },
+  heavy() {
+    need("rust");
+    run("cargo", ["run", "--locked", "--quiet", "--release", "--bin", "cairn", "--", "test", "tests/heavy"]);
+  },
   async node() {
     await built();
     need("npm-packages");

@@ -242,6 +242,9 @@ impl Body {
     }
 
     pub fn depth(&self, label: Label) -> Option<u32> {
+        if label == Label::Exit {
+            return Some(self.labels.len() as u32 - 1);
+        }
         self.labels.iter().rev().position(|&open| open == label).map(|depth| depth as u32)
     }
 

@@ -15,8 +15,9 @@ use super::exit::Exits;
 use super::feedback::Type;
 use super::unit::Unit;
 
-/// Inference gives up if a function has to be written this often.
-const MOST_PASSES: usize = 200;
+/// Inference gives up after writing each instruction so often on average, and so many besides.
+const MOST_PASSES: usize = 30;
+const SPARE_INSTRUCTIONS: usize = 100_000;
 /// The native stack that compiled calls may use; a worker has about 500 KB.
 const NATIVE_STACK_BYTES: usize = 160_000;
 
@@ -63,14 +64,12 @@ pub struct Compiled {
 pub fn compile(environment: &Environment<'_>) -> Option<(Vec<u8>, Compiled)> {
     let Environment { code, feedback, .. } = *environment;
     let mut units: Vec<Unit> = feedback.functions.iter().map(|it| Unit::new(code, it)).collect();
-    let mut passes = 0;
+    let size = |index: usize| feedback.functions[index].sites.len();
+    let mut budget = SPARE_INSTRUCTIONS + MOST_PASSES * (0..units.len()).map(size).sum::<usize>();
     while units.iter().any(|unit| unit.is_stale) {
         for index in 0..units.len() {
             while std::mem::take(&mut units[index].is_stale) {
-                passes += 1;
-                if passes > MOST_PASSES * units.len() {
-                    return None;
-                }
+                budget = budget.checked_sub(size(index))?;
                 Emitter::write(environment, &mut units, index as u32);
             }
         }

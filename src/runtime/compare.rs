@@ -25,8 +25,7 @@ impl Heap {
     #[inline]
     pub fn partial_order(&self, a: Value, b: Value) -> Option<Ordering> {
         if a.tag == Tag::STRING && b.tag == Tag::STRING {
-            // UTF-8 bytes sort as their code points do.
-            Some(self.bytes(&a).cmp(self.bytes(&b)))
+            Some(self.order_strings(a, b))
         } else {
             order_numbers(a, b)
         }

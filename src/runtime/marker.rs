@@ -60,7 +60,8 @@ pub fn mark(heap: &mut Heap, roots: &[&[Value]]) -> u64 {
             live += array.bytes();
             array.values()
         } else if let Some(handle) = marker.tables.pop() {
-            let table = &tables[handle as usize];
+            let table = &mut tables[handle as usize];
+            table.release_spare();
             live += table.bytes();
             bytemuck::cast_slice(table.slots())
         } else if let Some(&values) = roots.next() {

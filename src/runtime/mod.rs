@@ -15,6 +15,8 @@ mod operators;
 pub mod slab;
 pub mod string;
 pub mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod value;
 

@@ -99,6 +99,10 @@ impl<T: Object> Slab<T> {
             self.used.pop();
         }
         self.objects.truncate(self.used.len() * 64);
+        if self.objects.capacity() > 4 * self.objects.len().max(keep) {
+            self.objects.shrink_to_fit();
+            self.relocate_all();
+        }
     }
 }
 

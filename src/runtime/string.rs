@@ -4,6 +4,7 @@
 //! prefix of a heap buffer: the payload holds the buffer and the length. Appending to a string
 //! that reaches its buffer's end extends the buffer in place, which no shorter prefix can see.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::slab::Object;
@@ -264,6 +265,15 @@ impl Heap {
             string.push_short_ascii(text);
         } else {
             text.push_str(self.str(&string));
+        }
+    }
+
+    /// By code point, which is how UTF-8 bytes sort.
+    pub fn order_strings(&self, a: Value, b: Value) -> Ordering {
+        match (a.as_long_string(), b.as_long_string()) {
+            (None, None) => a.bits.swap_bytes().cmp(&b.bits.swap_bytes()),
+            (Some((a, a_length)), Some((b, b_length))) if a == b => a_length.cmp(&b_length),
+            _ => self.bytes(&a).cmp(self.bytes(&b)),
         }
     }
 

@@ -94,9 +94,17 @@ impl Table {
         self.index.insert_unique(spread(hash), indexed, |indexed| spread(indexed.hash));
     }
 
-    /// Closes the gaps that removals left.
+    /// The heap's formula counts keys, so storage must not outlast them.
+    #[inline(always)]
+    pub fn release_spare(&mut self) {
+        if self.entries.capacity() > 3 * self.len() + 4 {
+            self.compact(self.len());
+        }
+    }
+
+    /// Closes the gaps that removals left, and keeps room for at most so many entries.
     #[cold]
-    fn compact(&mut self) {
+    fn compact(&mut self, capacity: usize) {
         // Which entries are gone is unpredictable, so the loop has no branch on it.
         let (mut moved, mut kept) = (vec![0; self.entries.len()], 0);
         for (slot, new_slot) in moved.iter_mut().enumerate() {
@@ -105,7 +113,7 @@ impl Table {
             kept += usize::from(entry.key.tag != Tag::ABSENT);
         }
         self.entries.truncate(kept);
-        self.entries.shrink_to(4 * self.len());
+        self.entries.shrink_to(capacity);
         if self.len() <= SCANNED {
             self.index = HashTable::new();
         }
@@ -261,7 +269,7 @@ impl Heap {
         table.entries[slot] = Entry { key: Value::ABSENT, value: Value::NULL };
         table.length -= 1;
         if table.entries.len() > 2 * table.len() + SCANNED {
-            table.compact();
+            table.compact(4 * table.len());
         }
         true
     }

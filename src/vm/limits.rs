@@ -67,7 +67,7 @@ impl Limits {
 fn passed(what: &str, size: &str, flag: &str, option: &str) -> Fault {
     let message = format!(
         "{what} would pass its limit of {size}; raise it with --max-{flag} on the command line, \
-         limits.{option} in JavaScript, or Limits in the playground"
+         limits.{option} in JavaScript, or Settings in the playground"
     );
     Fault::new(ErrorKind::Limit, message)
 }

@@ -6,5 +6,6 @@ mod bytecode_document;
 mod disassembly;
 mod editor;
 mod examples;
+mod limits;
 mod links;
 mod reference;

@@ -1,0 +1,31 @@
+// npm run bench [-- PART... WORKLOAD... --rounds N]
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { inChromium, inNode, loadWorkloads, natively } from "./workloads.mjs";
+
+const whole = (file) => async () => (await import(file)).default();
+const PARTS = {
+  node: inNode,
+  chromium: inChromium,
+  native: natively,
+  startup: whole("./startup.mjs"),
+  library: whole("./library.mjs"),
+  debugger: whole("./debugger.mjs"),
+  page: whole("./page.mjs"),
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: "string", default: "3" } },
+});
+const parts = positionals.filter((word) => word in PARTS);
+const names = positionals.filter((word) => !(word in PARTS));
+const rounds = Number(values.rounds);
+const known = loadWorkloads().map(({ name }) => name);
+if (!(rounds >= 1) || names.some((name) => !known.includes(name))) {
+  console.error(`Give --rounds N, any of the parts ${Object.keys(PARTS).join(", ")}, and any of ${known.join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`${cpus()[0].model}, ${cpus().length} cores. Workloads give the least time of ${rounds} rounds.`);
+for (const part of parts.length > 0 ? parts : Object.keys(PARTS)) await PARTS[part]({ names, rounds });

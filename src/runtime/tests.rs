@@ -1,0 +1,133 @@
+//! The heap's structures against simple models, under seeded random edits and collections.
+
+use super::number::{self, next_random};
+use super::{Heap, Tag, Value};
+
+fn below(random: &mut u64, bound: usize) -> usize {
+    (next_random(random) % bound as u64) as usize
+}
+
+fn text(heap: &Heap, value: Value) -> String {
+    heap.shortened(value, 100)
+}
+
+/// A key, and a text that is the same for equal keys.
+fn key(heap: &mut Heap, random: &mut u64, spread: usize) -> (Value, String) {
+    let number = below(random, spread);
+    let string = match below(random, 5) {
+        0 => return (Value::int(number as i64), format!("#{number}")),
+        1 => return (Value::float(number as f64), format!("#{number}")),
+        2 => return (Value::float(number as f64 + 0.5), format!("#{number}.5")),
+        3 => format!("{number}"),
+        _ => format!("a longer key {number}"),
+    };
+    (heap.new_string(&string).unwrap(), string)
+}
+
+#[test]
+fn sets_and_dicts_match_a_list_of_pairs() {
+    for seed in 0..40 {
+        let (mut heap, mut random) = (Heap::new(u64::MAX / 2), seed);
+        let table = heap.new_table(if seed % 2 == 0 { Tag::DICT } else { Tag::SET }).unwrap();
+        let mut model: Vec<(String, String, i64)> = Vec::new();
+        for round in 0..1500 {
+            let (key, name) = key(&mut heap, &mut random, [2, 6, 60][seed as usize % 3]);
+            let position = model.iter().position(|(known, ..)| *known == name);
+            let found = heap.lookup(table, key).and_then(Value::as_int);
+            assert_eq!(found, position.map(|position| model[position].2), "seed {seed}");
+            // It grows and shrinks by turns, to cross every change of layout.
+            if below(&mut random, 10) < [9, 1][round / 300 % 2] {
+                heap.insert(table, key, Value::int(round as i64)).unwrap();
+                match position {
+                    Some(position) => model[position].2 = round as i64,
+                    None => model.push((name, text(&heap, key), round as i64)),
+                }
+            } else {
+                assert_eq!(heap.remove(table, key), position.is_some());
+                position.map(|position| model.remove(position));
+            }
+            if round % 37 == 0 {
+                heap.collect(&[&[table]], 0);
+                let keys = heap.table(table).iter().map(|entry| text(&heap, entry.key));
+                assert!(keys.eq(model.iter().map(|(_, first, _)| first.clone())), "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn strings_that_share_buffers_match_separate_strings() {
+    const PIECES: [&str; 6] =
+        ["a", "\0", "é", "😀", "seven77", "a piece of more than sixteen bytes"];
+    for seed in 0..60 {
+        let (mut heap, mut random) = (Heap::new(u64::MAX / 2), seed);
+        let (mut strings, mut model) = ([Value::EMPTY_STRING; 4], vec![String::new(); 4]);
+        for _ in 0..200 {
+            let [from, other, to] = [(); 3].map(|()| below(&mut random, 4));
+            let length = model[from].chars().count();
+            (strings[to], model[to]) = match below(&mut random, 8) {
+                0 if length < 500 => (
+                    heap.concatenate(strings[from], strings[other]).unwrap(),
+                    model[from].clone() + &model[other],
+                ),
+                0 | 1 => {
+                    let end = below(&mut random, length + 1);
+                    let start = below(&mut random, end + 1);
+                    let part = model[from].chars().take(end).skip(start).collect();
+                    (heap.substring(strings[from], start..end).unwrap(), part)
+                }
+                _ => {
+                    let piece = PIECES[below(&mut random, 6)];
+                    let piece = if seed % 2 == 0 && !piece.is_ascii() { "b" } else { piece };
+                    let added = heap.new_string(piece).unwrap();
+                    (heap.concatenate(strings[from], added).unwrap(), model[from].clone() + piece)
+                }
+            };
+            if below(&mut random, 5) == 0 {
+                heap.collect(&[&strings], 0);
+            }
+            for (&string, expected) in strings.iter().zip(&model) {
+                assert_eq!(heap.str(&string), expected, "seed {seed}");
+                assert_eq!(heap.character_count(string), expected.chars().count());
+                assert_eq!(heap.order_strings(string, strings[0]), expected.cmp(&model[0]));
+                let index = below(&mut random, expected.len() + 1);
+                if let Some(character) = expected.chars().nth(index) {
+                    assert!(heap.character_at(string, index).is(Value::character(character)));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn int_arithmetic_matches_wider_arithmetic() {
+    let powers = [0, 1, 15, 30, 31, 32, 33, 61, 62, 63].map(|power| 1_i128 << power);
+    let near = powers.into_iter().flat_map(|it| [it - 1, it, it + 1, 1 - it, -it, -1 - it]);
+    let edges: Vec<i64> = near.filter_map(|int| int.try_into().ok()).collect();
+    for (a, b) in edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))) {
+        let (x, y) = (i128::from(a), i128::from(b));
+        let quotient = (y != 0).then(|| (x * y.signum()).div_euclid(y.abs()));
+        let narrow = |wide: Option<i128>| wide.and_then(|wide| i64::try_from(wide).ok());
+        assert_eq!(number::multiply(a, b), narrow(Some(x * y)), "{a} * {b}");
+        assert_eq!(number::floor_divide(a, b), narrow(quotient), "{a} / {b}");
+        assert_eq!(number::modulo(a, b), narrow(quotient.map(|it| x - it * y)), "{a} % {b}");
+    }
+}
+
+#[test]
+fn a_nearly_full_heap_is_not_collected_at_every_allocation() {
+    let limit = 4 << 20;
+    let mut heap = Heap::new(limit);
+    let kept = heap.new_array(super::Element::INT, (limit - 200) / 8).unwrap().0;
+    heap.schedule_collection(0);
+    let mut collections = 0;
+    for _ in 0..20_000 {
+        if heap.new_table(Tag::DICT).is_err() {
+            heap.collect(&[&[kept]], 0);
+            heap.new_table(Tag::DICT).expect("the live heap is within the limit");
+            heap.schedule_collection(0);
+            collections += 1;
+        }
+    }
+    assert!((1..10).contains(&collections), "{collections} collections");
+}
