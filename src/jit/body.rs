@@ -2,7 +2,7 @@
 
 use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, MemArgTarget, ValType};
 
-use super::feedback::Type;
+use super::feedback::{SMALL, SMALL_BITS, Type};
 use crate::runtime::{Tag, Value};
 
 /// Where one of the machine's values is, in compiled code. The numbers are locals.
@@ -37,6 +37,15 @@ impl Operand {
             Self::Truth(_) | Self::Natural { .. } => Some(Tag::INT),
             Self::Float(_) => Some(Tag::FLOAT),
             Self::Tagged { .. } => None,
+        }
+    }
+
+    /// As [`Self::known`], but telling small ints apart.
+    pub fn narrowest(self) -> Type {
+        if self.width().is_some_and(|width| width <= SMALL_BITS) {
+            Some(SMALL)
+        } else {
+            self.known()
         }
     }
 
@@ -453,6 +462,7 @@ pub fn held_in(known: Type, local: &mut dyn FnMut(ValType) -> u32) -> Operand {
     match known {
         Some(Tag::NULL) => Operand::NULL,
         Some(Tag::FLOAT) => Operand::Float(local(ValType::F64)),
+        Some(SMALL) => Operand::Natural { local: local(ValType::I64), width: SMALL_BITS },
         Some(tag) => Operand::Bits(tag, local(ValType::I64)),
         None => Operand::Tagged { tag: local(ValType::I32), bits: local(ValType::I64) },
     }

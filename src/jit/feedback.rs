@@ -21,13 +21,29 @@ pub const MODULE: u32 = 1 << 31;
 /// A tag that is known, or `None` for any.
 pub type Type = Option<Tag>;
 
+/// Stands in a [`Type`] for an int from 0 to below 2^31. Most ints are, and their sums and
+/// products need no check for overflow.
+pub const SMALL: Tag = Tag(15);
+pub const SMALL_BITS: u32 = 31;
+
+pub fn type_of(value: Value) -> Type {
+    Some(if value.tag == Tag::INT && value.bits >> SMALL_BITS == 0 { SMALL } else { value.tag })
+}
+
+/// The narrowest type that covers both.
+pub fn join(a: Type, b: Type) -> Type {
+    match (a?, b?) {
+        (SMALL, Tag::INT) | (Tag::INT, SMALL) => Some(Tag::INT),
+        _ => a.filter(|_| a == b),
+    }
+}
+
 /// Makes `known` cover `seen` too, and says whether that changed it.
 pub fn widen(known: &mut [Type], seen: impl IntoIterator<Item = Type>) -> bool {
     let mut changed = false;
     for (known, seen) in known.iter_mut().zip(seen) {
-        if known.is_some() && *known != seen {
-            (*known, changed) = (None, true);
-        }
+        let joined = join(*known, seen);
+        changed |= std::mem::replace(known, joined) != joined;
     }
     changed
 }
@@ -37,10 +53,17 @@ pub fn widen(known: &mut [Type], seen: impl IntoIterator<Item = Type>) -> bool {
 pub struct Seen(u32);
 
 impl Seen {
-    const TAGS: u32 = 0xFFFF;
+    const TAGS: u32 = 0x1FF;
+    /// Some value was no small int.
+    const LARGE: u32 = 1 << 15;
+
+    pub fn is_small(self) -> bool {
+        self.has(Tag::INT) && self.0 & Self::LARGE == 0
+    }
 
     pub fn with_tag(self, tag: Tag) -> Self {
-        Self(self.0 & !Self::TAGS | 1 << tag.0)
+        let unseen = if self.has(tag) { 0 } else { Self::LARGE };
+        Self(self.0 & !Self::TAGS | 1 << tag.0 | unseen)
     }
 
     pub fn has(self, tag: Tag) -> bool {
@@ -148,8 +171,8 @@ impl Observed {
     fn arrive(&mut self, state: &State, stack: &[Value]) -> bool {
         let slots = &state.cells[state.frame.locals as usize..state.bounds.locals_top as usize];
         let (pc, height) = (state.frame.pc, Some(stack.len() as u32));
-        let slots = slots.iter().map(|value| Some(value.tag));
-        let top = stack.iter().rev().take(WINDOW).map(|value| Some(value.tag));
+        let slots = slots.iter().map(|&value| type_of(value));
+        let top = stack.iter().rev().take(WINDOW).map(|&value| type_of(value));
         let Some(arrival) = self.arrivals.iter_mut().find(|arrival| arrival.pc == pc) else {
             self.arrivals.push(Arrival {
                 pc,
@@ -191,7 +214,8 @@ impl Feedback {
         site.ran = true;
         let operands = stack.iter().rev().take(inspected(code, linked));
         for (seen, &value) in site.operands.iter_mut().zip(operands) {
-            seen.0 |= 1 << value.tag.0;
+            seen.0 |=
+                1 << value.tag.0 | if type_of(value) == Some(SMALL) { 0 } else { Seen::LARGE };
             if value.tag == Tag::ARRAY {
                 seen.0 |= 1 << (16 + state.heap().array(value).element.0);
             }

@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use super::context::Context;
 use super::exit::unwind;
-use super::feedback::{Feedback, Type};
+use super::feedback::{Feedback, Type, join, type_of};
 use super::instance::Instance;
 use super::module::{Compiled, Entry};
 use crate::runtime::Value;
@@ -19,7 +19,7 @@ pub struct Linked {
 }
 
 fn fit(types: &[Type], values: &[Value]) -> bool {
-    types.iter().zip(values).all(|(known, value)| known.is_none_or(|tag| tag == value.tag))
+    types.iter().zip(values).all(|(&known, &value)| join(known, type_of(value)) == known)
 }
 
 impl Linked {

@@ -26,16 +26,36 @@ pub struct Entry {
     pub value: Value,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Indexed {
-    hash: u32,
-    slot: u32,
+/// 31 bits of a key's hash, and above them whether it is *exact*: that of an int below 2^31, which
+/// no other key shares. Those are the commonest keys, and are found without reading their entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hash(u32);
+
+impl Hash {
+    const EXACT: u32 = 1 << 31;
+
+    #[inline(always)]
+    fn of(word: u64, is_int: bool) -> Self {
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        if is_int && word < Self::EXACT.into() {
+            Self(word as u32 | Self::EXACT)
+        } else {
+            Self(((word ^ word >> 32).wrapping_mul(ODD) >> 33) as u32)
+        }
+    }
+
+    /// hashbrown reads the top and the bottom of a `usize`, whichever its width.
+    #[inline(always)]
+    fn spread(self) -> u64 {
+        let mixed = u64::from(self.0).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
+        mixed << 32 | mixed
+    }
 }
 
-/// hashbrown reads the top and the bottom of a `usize`, whichever its width.
-#[inline(always)]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+#[derive(Clone, Copy, Debug)]
+struct Indexed {
+    hash: Hash,
+    slot: u32,
 }
 
 #[derive(Debug, Default)]
@@ -86,12 +106,12 @@ impl Table {
     }
 
     #[inline(always)]
-    fn index_slot(&mut self, hash: u32, slot: usize) {
+    fn index_slot(&mut self, hash: Hash, slot: usize) {
         if 2 * self.index.len() >= self.index.capacity() && self.index.len() < SPARSE_KEYS {
-            self.index.reserve(self.index.capacity(), |indexed| spread(indexed.hash));
+            self.index.reserve(self.index.capacity(), |indexed| indexed.hash.spread());
         }
         let indexed = Indexed { hash, slot: slot as u32 };
-        self.index.insert_unique(spread(hash), indexed, |indexed| spread(indexed.hash));
+        self.index.insert_unique(hash.spread(), indexed, |indexed| indexed.hash.spread());
     }
 
     /// The heap's formula counts keys, so storage must not outlast them.
@@ -117,7 +137,7 @@ impl Table {
         if self.len() <= SCANNED {
             self.index = HashTable::new();
         }
-        self.index.shrink_to(6 * self.len(), |indexed| spread(indexed.hash));
+        self.index.shrink_to(6 * self.len(), |indexed| indexed.hash.spread());
         self.index.iter_mut().for_each(|indexed| indexed.slot = moved[indexed.slot as usize]);
         self.relocated();
     }
@@ -176,25 +196,25 @@ impl Heap {
 
     /// Equal keys hash alike: a whole float as its int, a long string by content.
     #[inline(always)]
-    fn hash(&self, key: Value) -> u32 {
-        let is_plain = key.tag != Tag::FLOAT && key.as_long_string().is_none();
-        let word = if is_plain { key.bits } else { self.canonical_word(key) };
-        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let mixed = word.wrapping_mul(ODD);
-        ((mixed ^ mixed >> 32).wrapping_mul(ODD) >> 32) as u32
+    fn hash(&self, key: Value) -> Hash {
+        if key.tag == Tag::FLOAT || key.as_long_string().is_some() {
+            self.hash_contents(key)
+        } else {
+            Hash::of(key.bits, key.tag == Tag::INT)
+        }
     }
 
     #[inline(never)]
-    fn canonical_word(&self, key: Value) -> u64 {
-        match key.as_float() {
-            Some(float) => exact_int(float).map_or(key.bits, |int| int as u64),
-            None => FixedState::default().hash_one(self.bytes(&key)),
+    fn hash_contents(&self, key: Value) -> Hash {
+        match key.as_float().map(exact_int) {
+            Some(int) => Hash::of(int.map_or(key.bits, |int| int as u64), int.is_some()),
+            None => Hash::of(FixedState::default().hash_one(self.bytes(&key)), false),
         }
     }
 
     /// The slot of a key, and its hash if the table has an index.
     #[inline(always)]
-    pub fn search(&self, table: Value, key: Value) -> (Option<usize>, Option<u32>) {
+    pub fn search(&self, table: Value, key: Value) -> (Option<usize>, Option<Hash>) {
         let table = self.table(table);
         if table.entries.len() <= SCANNED {
             for (slot, entry) in table.entries.iter().enumerate() {
@@ -206,9 +226,13 @@ impl Heap {
         }
         let hash = self.hash(key);
         let found = table.index.find(
-            spread(hash),
+            hash.spread(),
             #[inline(always)]
-            |at| at.hash == hash && self.equal_keys(table.entries[at.slot as usize].key, key),
+            |at| {
+                at.hash == hash
+                    && (hash.0 >= Hash::EXACT
+                        || self.equal_keys(table.entries[at.slot as usize].key, key))
+            },
         );
         (found.map(|at| at.slot as usize), Some(hash))
     }
@@ -262,7 +286,7 @@ impl Heap {
         let (Some(slot), hash) = self.search(target, key) else { return false };
         let table = &mut self.tables[target.handle()];
         if let Some(hash) = hash
-            && let Ok(found) = table.index.find_entry(spread(hash), |at| at.slot as usize == slot)
+            && let Ok(found) = table.index.find_entry(hash.spread(), |at| at.slot as usize == slot)
         {
             found.remove();
         }

@@ -40,6 +40,9 @@ impl Emitter<'_> {
             return Err(self.exit());
         }
         self.inspect(pops)?;
+        if op == Op::Mul && self.peek(0).constant_int().is_none() {
+            self.expect_small(pops);
+        }
         let (mut operands, mut seen) = ([Operand::NULL; 3], [Seen::default(); 3]);
         for position in 0..pops {
             let depth = pops - 1 - position;

@@ -6,7 +6,7 @@ use super::{Emitter, Flow, Slab};
 use crate::isa::Op;
 use crate::jit::body::{Body, Operand, Place};
 use crate::jit::context::{Context, Helper};
-use crate::jit::feedback::Seen;
+use crate::jit::feedback::{SMALL_BITS, Seen};
 use crate::runtime::array::{ARRAY_BYTES, Array, Element, INLINE_WORDS};
 use crate::runtime::{Tag, Value};
 
@@ -23,7 +23,7 @@ impl Emitter<'_> {
         let header = self.header(array);
         match op {
             Op::Length | Op::Garl => {
-                Some(self.w.i64_load32_u(header.plus(LENGTH)).keep_natural(32))
+                Some(self.w.i64_load32_u(header.plus(LENGTH)).keep_natural(SMALL_BITS))
             }
             Op::GetIndex | Op::Gare => {
                 let position = self.position(header, b)?;

@@ -75,6 +75,7 @@ impl Emitter<'_> {
             return Err(self.exit());
         }
         self.inspect(count)?;
+        self.expect_small(count);
         if loose {
             self.flush(arity);
         }
@@ -96,7 +97,7 @@ impl Emitter<'_> {
         let next = self.frame.pc + 1;
         self.charge(next, next);
         let arguments = self.frame.stack.split_off(self.frame.stack.len() - arity);
-        self.admit_arguments(index, arguments.iter().map(|it| it.known()).collect());
+        self.admit_arguments(index, arguments.iter().map(|it| it.narrowest()).collect());
         let lent = call.count.map(|_| (count - arity) as u32);
 
         self.w.local_get(Convention::FUEL).local_get(Convention::SLOTS).size(offset).i32_add();

@@ -118,8 +118,8 @@ impl Emitter<'_> {
         self.flush(0);
         let Frame { stack, slots, scopes, .. } = self.frame.clone();
         let seen = Shape {
-            slots: slots.iter().map(|slot| slot.and_then(Operand::known)).collect(),
-            stack: stack.iter().map(|operand| operand.known()).collect(),
+            slots: slots.iter().map(|slot| slot.and_then(Operand::narrowest)).collect(),
+            stack: stack.iter().map(|operand| operand.narrowest()).collect(),
             scopes,
         };
         let Ok((block, shape)) = self.merge(target, seen) else { return Ended };
@@ -168,7 +168,7 @@ impl Emitter<'_> {
     pub(super) fn finish(&mut self, end: u32) -> Ended {
         self.charge(end, self.layout.end);
         self.flush(0);
-        let seen = self.frame.stack.iter().map(|operand| operand.known()).collect();
+        let seen = self.frame.stack.iter().map(|operand| operand.narrowest()).collect();
         if self.admit_results(self.index, seen).is_ok() {
             self.w.local_get(Convention::FUEL);
             for (position, known) in self.unit().result_types().to_vec().into_iter().enumerate() {

@@ -63,6 +63,7 @@ impl Emitter<'_> {
             }
             Action::SetSlot(slot) => {
                 self.inspect(1)?;
+                self.expect_small(1);
                 self.set_slot(slot, self.peek(0));
                 self.replace(1, &[]);
             }

@@ -5,7 +5,7 @@ use wasm_encoder::ValType;
 use super::Emitter;
 use crate::isa::Op;
 use crate::jit::body::Operand;
-use crate::jit::feedback::Seen;
+use crate::jit::feedback::{SMALL, SMALL_BITS, Seen};
 use crate::runtime::Tag;
 
 /// Every int up to this magnitude has an exact float.
@@ -213,10 +213,15 @@ impl Emitter<'_> {
                 self.bail_if();
             }
         }
-        let w = self.w.bits(a).i64_const(1 << 31).i64_lt_u();
-        if divisor.is_none_or(|b| b >= 1 << 31) {
-            w.bits(b).i64_const(1 << 31).i64_lt_u().i32_and();
+        let unproven: Vec<Operand> =
+            [a, b].into_iter().filter(|it| it.narrowest() != Some(SMALL)).collect();
+        if unproven.is_empty() {
+            self.divide_small(quotient, a, b);
+            return self.w.keep_sized(width);
         }
+        let w = self.w.i64_const(0);
+        unproven.iter().for_each(|&operand| _ = w.bits(operand).i64_or());
+        w.i64_const(1 << SMALL_BITS).i64_lt_u();
         w.if_giving(Some(ValType::I64));
         self.divide_small(quotient, a, b);
         let w = self.w.else_().bits(a).i64_const(0).i64_ge_s().if_giving(Some(ValType::I64));
@@ -231,7 +236,7 @@ impl Emitter<'_> {
         w.end().end().keep_sized(width)
     }
 
-    /// Pushes the quotient or remainder of two ints below 2^31, which is much quicker to find.
+    /// Pushes the quotient or remainder of two small ints, which is much quicker to find.
     fn divide_small(&mut self, quotient: bool, a: Operand, b: Operand) {
         let Some(divisor @ 1..0x8000_0000) = b.constant_int() else {
             let w = self.w.handle(a).handle(b);

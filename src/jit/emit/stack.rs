@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::{Emitter, Ended, Flow};
 use crate::jit::body::{Operand, Place, VALUE};
 use crate::jit::context::Context;
-use crate::jit::feedback::{Seen, WINDOW};
+use crate::jit::feedback::{SMALL, SMALL_BITS, Seen, WINDOW};
 use crate::runtime::Tag;
 
 impl Emitter<'_> {
@@ -98,9 +98,28 @@ impl Emitter<'_> {
             Tag::FLOAT => self.w.float(operand).keep_float(),
             _ => Operand::Bits(tag, bits),
         };
+        self.learn(operand, narrowed);
+        Ok(narrowed)
+    }
+
+    /// Exits unless each of the top `count` values that has always been a small int is one.
+    pub(super) fn expect_small(&mut self, count: usize) {
+        for depth in 0..count {
+            let operand = self.peek(depth);
+            if let Operand::Bits(Tag::INT, local) | Operand::Natural { local, .. } = operand
+                && operand.narrowest() != Some(SMALL)
+                && self.seen(depth).is_small()
+            {
+                self.w.local_get(local).i64_const((1 << SMALL_BITS) - 1).i64_gt_u();
+                self.exit_if();
+                self.learn(operand, Operand::Natural { local, width: SMALL_BITS });
+            }
+        }
+    }
+
+    fn learn(&mut self, operand: Operand, narrowed: Operand) {
         let held = self.frame.stack.iter_mut().chain(self.frame.slots.iter_mut().flatten());
         held.filter(|held| **held == operand).for_each(|held| *held = narrowed);
-        Ok(narrowed)
     }
 
     /// Pops a value that the instruction uses up before its operands: an index, or a callee.

@@ -8,6 +8,7 @@ use super::Emitter;
 use crate::isa::Op;
 use crate::jit::body::{Body, Operand, Place};
 use crate::jit::context::Context;
+use crate::jit::feedback::SMALL;
 use crate::runtime::Tag;
 use crate::runtime::string::{Buffer, LENGTH_SHIFT, NOT_SHORT_ASCII, SHORT_BYTES};
 
@@ -25,7 +26,7 @@ impl Emitter<'_> {
     pub(super) fn string_path(&mut self, op: Op, a: Operand, b: Operand) -> Option<Operand> {
         match op {
             Op::Length => {
-                let length = self.w.new_operand(Some(Tag::INT));
+                let length = self.w.new_operand(Some(SMALL));
                 self.by_storage(a, length, &|this, text| match text {
                     Some(_) => _ = this.w.handle(a).i64_extend_i32_u(),
                     None => _ = this.w.short_length(a),

@@ -6,6 +6,7 @@ use super::{Emitter, Slab};
 use crate::isa::Op;
 use crate::jit::body::{Operand, Place};
 use crate::jit::context::Helper;
+use crate::jit::feedback::SMALL_BITS;
 use crate::runtime::Tag;
 use crate::runtime::table::{Entry, Table};
 
@@ -24,7 +25,7 @@ impl Emitter<'_> {
     ) -> Option<Operand> {
         if op == Op::Length {
             let length = self.table(table).plus(offset_of!(Table, length));
-            return Some(self.w.i64_load32_u(length).keep_natural(32));
+            return Some(self.w.i64_load32_u(length).keep_natural(SMALL_BITS));
         }
         let tag = key.known().filter(|&tag| matches!(tag, Tag::INT | Tag::STRING))?;
         let helper = match (op, table.is(Tag::SET)) {
