@@ -1,8 +1,12 @@
 /** Keeps the site for offline use, where the browser allows it. `root` is the site's address. */
 export function keepOffline(root: URL): void {
-  if (!import.meta.env.PROD || !("serviceWorker" in navigator)) return;
-  // Without it the site still works online, so a refusal (private windows, blocked storage) is not worth a word.
-  const register = (): void => void navigator.serviceWorker.register(new URL("sw.js", root)).catch(() => undefined);
-  if (document.readyState === "complete") register();
-  else addEventListener("load", register);
+  const register = async (): Promise<void> => {
+    try {
+      await navigator.serviceWorker.register(new URL("sw.js", root));
+    } catch {
+      // Plain HTTP, a private window or blocked storage: the site still works online.
+    }
+  };
+  // After the page's own downloads, which should not have to compete with it.
+  if (import.meta.env.PROD) addEventListener("load", () => void register());
 }
