@@ -4,6 +4,17 @@ import { Vm, init } from "cairn-vm";
 import { newQuickJSWASMModuleFromVariant, newVariant } from "quickjs-emscripten";
 import { LuaFactory } from "wasmoon";
 
+let modules = 0;
+
+// V8 reuses the code that it optimised for a module of the same bytes. A numbered custom section makes each
+// round pay for its own compiling, as a first run does.
+WebAssembly.Module = new Proxy(WebAssembly.Module, {
+  construct(Module, [bytes]) {
+    const section = [0, 5, 0, ...new Uint8Array(Uint32Array.of(modules++).buffer)];
+    return new Module(Uint8Array.from([...new Uint8Array(bytes), ...section]));
+  },
+});
+
 async function timed(action) {
   const start = performance.now();
   const checksum = Number(await action());

@@ -19,7 +19,7 @@ use super::unit::Unit;
 const MOST_PASSES: usize = 30;
 const SPARE_INSTRUCTIONS: usize = 100_000;
 /// The native stack that compiled calls may use; a worker has about 500 KB.
-const NATIVE_STACK_BYTES: usize = 160_000;
+const NATIVE_STACK_BYTES: usize = 240_000;
 
 /// The parameters of the module's one export, which calls any of its functions.
 pub type Enter = unsafe extern "C" fn(
@@ -92,7 +92,7 @@ fn describe(units: Vec<Unit>, environment: &Environment<'_>) -> Compiled {
         // A function that calls nothing checks no fuel on entry, so two can lie between checks.
         compiled.slack = compiled.slack.max(2 * (layout.end - layout.start) + 1);
         if !unit.callers.is_empty() {
-            let frame_bytes = 96 + 8 * unit.local_count;
+            let frame_bytes = 64 + 8 * unit.local_count;
             let slots = NATIVE_STACK_BYTES / frame_bytes * layout.slots as usize;
             compiled.native_slots = compiled.native_slots.min(slots as u32);
         }

@@ -45,6 +45,8 @@ impl Linked {
         stretch: Stretch,
     ) -> Option<u32> {
         let (compiled, state) = (&self.compiled, &mut *core.state);
+        context.records.clear();
+        context.saved.clear();
         let loose = compiled.units[entry.unit as usize].loose;
         // Compiled calls count neither values nor entries. Each takes a slot at least, so a bound
         // on slots keeps them within both limits, and within the native stack.
@@ -73,8 +75,6 @@ impl Linked {
         context.stack_end = address(bounds.stack_end.min(bounds.stack_top + spare_values / 2));
         context.counts = core.probes.differences.as_mut_ptr() as usize;
         context.heap_work = stretch.heap_work;
-        context.records.clear();
-        context.saved.clear();
         let (class, floor) =
             (state.current_class().bits, if loose { address(frame.floor) } else { 0 });
         let fuel = stretch.soft_steps.min(stretch.steps - compiled.slack) as i32;

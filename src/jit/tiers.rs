@@ -13,10 +13,12 @@ use crate::vm::{Core, Jit, Stretch};
 
 /// A run that ends sooner than this never pays for the compiler.
 const WARM_UP: u32 = 100_000;
-/// What an observed step costs, and a trip into compiled code and back.
+/// What these cost: an observed step, a trip into compiled code and back, and each call that is
+/// rebuilt on the way back.
 const OBSERVING: i32 = 10;
 const ENTERING: i32 = 40;
-/// What may be spent on those two without compiled code repaying it, before a rest.
+const UNWINDING: i32 = 15;
+/// What may be spent on those without compiled code repaying it, before a rest.
 const CREDIT: i32 = 2500 * OBSERVING;
 /// The steps that the fused interpreter then takes undisturbed; it doubles while nothing helps.
 const SHORTEST_REST: u32 = 4000;
@@ -106,8 +108,9 @@ impl Tiers {
             let steps = (core.state.steps - before) as u32;
             self.stay = (self.stay + steps / 16).min(1 << 26);
             self.credit = CREDIT.min(self.credit + steps as i32);
-            self.spend(ENTERING);
-            if self.credit >= CREDIT - ENTERING {
+            let unwound = context.records.len() as i32;
+            self.spend(ENTERING + UNWINDING * unwound);
+            if steps > CREDIT as u32 && self.credit > CREDIT / 2 {
                 self.rest = SHORTEST_REST;
             }
         }

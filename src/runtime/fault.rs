@@ -92,10 +92,12 @@ impl Heap {
         self.reject(ErrorKind::Value, wanted, &[found])
     }
 
+    #[inline(always)]
     pub fn expect(&self, value: Value, tag: Tag, wanted: &str) -> Outcome<()> {
         if value.tag == tag { Ok(()) } else { Err(self.wrong_type(wanted, &[value])) }
     }
 
+    #[inline(always)]
     pub fn expect_int(&self, value: Value, wanted: &str) -> Outcome<i64> {
         self.expect(value, Tag::INT, wanted).map(|()| value.bits as i64)
     }

@@ -113,7 +113,17 @@ impl Buffer {
 }
 
 fn offset_in(text: &str, character: usize) -> usize {
-    text.char_indices().nth(character).map_or(text.len(), |(offset, _)| offset)
+    let mut offset = 0;
+    for _ in 0..character {
+        offset += text.as_bytes().get(offset).map_or(0, |&first| encoded_length(first));
+    }
+    offset
+}
+
+/// The length in UTF-8 of the character that starts with this byte.
+#[inline(always)]
+fn encoded_length(first: u8) -> usize {
+    first.leading_ones().max(1) as usize
 }
 
 impl Value {
@@ -148,6 +158,7 @@ impl Value {
         self.as_long_string().map_or((self.bits >> LENGTH_SHIFT) as usize, |(_, length)| length)
     }
 
+    #[inline(always)]
     fn short_bytes(&self) -> &[u8] {
         const { assert!(cfg!(target_endian = "little"), "a short string is read in place") };
         &bytemuck::bytes_of(&self.bits)[..self.byte_length()]
@@ -300,7 +311,7 @@ impl Heap {
 
     pub fn character_at(&self, string: Value, index: usize) -> Value {
         let rest = &self.bytes(&string)[self.offset_of(string, index)..];
-        Value::short_string(&rest[..rest[0].leading_ones().max(1) as usize])
+        Value::short_string(&rest[..encoded_length(rest[0])])
     }
 
     pub fn substring(&mut self, string: Value, characters: Range<usize>) -> Outcome {

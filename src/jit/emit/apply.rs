@@ -87,7 +87,7 @@ impl Emitter<'_> {
             (Op::Chr, _) => self.string_path(op, a, b),
             (Op::PushArray, _) => self.new_array(Element::ANY, &[]),
             (Op::SetIndex, _) if b.is(Tag::DICT) => self.table_path(op, b, c, a),
-            (Op::SetIndex, _) => self.store_element(b, seen[1], c, a),
+            (Op::SetIndex, _) => self.store_element([b, c, a], [seen[1], seen[2]]),
             _ if are_numbers => self.number_path(op, [a, b], [seen[0], seen[1]]),
             (Op::CmpEq | Op::CmpNe, _) => {
                 self.identical(a, b);
@@ -96,7 +96,7 @@ impl Emitter<'_> {
                 }
                 Some(self.w.keep_truth())
             }
-            (_, Some(Tag::ARRAY)) => self.array_path(op, operands, seen[0]),
+            (_, Some(Tag::ARRAY)) => self.array_path(op, operands, seen),
             (_, Some(Tag::STRING)) => self.string_path(op, a, b),
             (_, Some(Tag::SET | Tag::DICT)) => self.table_path(op, a, b, Operand::NULL),
             _ => None,

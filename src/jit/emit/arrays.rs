@@ -18,7 +18,7 @@ impl Emitter<'_> {
         &mut self,
         op: Op,
         [array, b, c]: [Operand; 3],
-        seen: Seen,
+        [seen, seen_b, _]: [Seen; 3],
     ) -> Option<Operand> {
         let header = self.header(array);
         match op {
@@ -26,13 +26,13 @@ impl Emitter<'_> {
                 Some(self.w.i64_load32_u(header.plus(LENGTH)).keep_natural(SMALL_BITS))
             }
             Op::GetIndex | Op::Gare => {
-                let position = self.position(header, b)?;
+                let position = self.position(header, b, seen_b)?;
                 Some(self.read(header, position, seen))
             }
-            Op::Sare => self.store_element(array, seen, b, c),
+            Op::Sare => self.store_element([array, b, c], [seen, seen_b]),
             Op::Add => self.append(header, seen, b),
             Op::ArrayPop => {
-                let last = self.position(header, Operand::Constant(Tag::INT, u64::MAX))?;
+                let last = self.position(header, Operand::Constant(Tag::INT, u64::MAX), seen_b)?;
                 let (element, length) = (self.read(header, last, seen), header.plus(LENGTH));
                 self.w.address(length).handle(last).i32_store(length);
                 Some(element)
@@ -93,13 +93,15 @@ impl Emitter<'_> {
         Some(array)
     }
 
-    /// An index that is within the array. It counts from the end only if it is a constant.
-    fn position(&mut self, header: Place, index: Operand) -> Option<Operand> {
+    /// The place within the array that an index names.
+    fn position(&mut self, header: Place, index: Operand, seen: Seen) -> Option<Operand> {
         index.is(Tag::INT).then_some(())?;
         let length = header.plus(LENGTH);
-        let position = match index.constant_int() {
-            Some(..0) => self.w.bits(index).i64_load32_u(length).i64_add().keep_int(),
-            _ => index,
+        let position = if index.width().is_some() || seen.is_small() {
+            index
+        } else {
+            self.w.bits(index).i64_const(63).i64_shr_s().i64_load32_u(length).i64_and();
+            self.w.bits(index).i64_add().keep_int()
         };
         self.w.bits(position).i64_load32_u(length).i64_ge_u();
         self.bail_if();
@@ -213,14 +215,12 @@ impl Emitter<'_> {
 
     pub(super) fn store_element(
         &mut self,
-        array: Operand,
-        seen: Seen,
-        index: Operand,
-        value: Operand,
+        [array, index, value]: [Operand; 3],
+        [seen, seen_index]: [Seen; 2],
     ) -> Option<Operand> {
         array.is(Tag::ARRAY).then_some(())?;
         let header = self.header(array);
-        let position = self.position(header, index)?;
+        let position = self.position(header, index, seen_index)?;
         self.store_if_taken(header, seen, value, &|this, element| {
             this.put(header, position, element, value)
         })
