@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fingerprint } from "./fingerprint.mjs";
-import { pickStages, runAside, say } from "./shell.mjs";
+import { blankPanics } from "./panics.mjs";
+import { Failure, pickStages, runAside, say } from "./shell.mjs";
 import { need } from "./tools.mjs";
 
 const STAMPS = ".cache/stamps";
@@ -22,17 +23,42 @@ function bundle(build, config) {
   });
 }
 
+/** Rewrites a file of the engine's download without its comments and long names. The declarations keep both. */
+async function minify(path) {
+  need("npm-packages");
+  const { minifySync } = await import("vite");
+  const options = { module: true, mangle: { keepNames: { class: true, function: false } } };
+  const { code, errors } = minifySync(path, readFileSync(path, "utf8"), options);
+  if (errors.length > 0) throw new Failure(`${path} could not be minified: ${errors[0].message}`);
+  writeFileSync(path, code);
+}
+
+function shrink(path) {
+  writeFileSync(path, blankPanics(readFileSync(path)));
+  const passes = [
+    // A large function that is merged into its one caller compresses worse.
+    "--one-caller-inline-max-function-size=100",
+    ...["-Oz", "-Oz"],
+    // Functions of one family then lie together, where gzip sees what they share.
+    "--reorder-functions-by-name",
+    ...["--zero-filled-memory", "--strip-producers", "--strip-target-features"],
+  ];
+  runAside("wasm-opt", [path, ...passes, "-o", path]);
+}
+
 const stages = {
   wasm: {
     title: "the engine",
-    inputs: ["src", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/lib/build.mjs"],
+    inputs: ["src", "build.rs", "Cargo.toml", "Cargo.lock", "scripts/lib/build.mjs", "scripts/lib/panics.mjs"],
     outputs: ["pkg/wasm"],
-    make() {
+    async make() {
       need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
       const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
       // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
       const cargo = ["--no-default-features", "--example", "engine", "--config", "profile.release.opt-level='s'"];
       runAside("wasm-pack", ["build", ...flags, "--out-name", "cairn_vm", "--", ...cargo]);
+      shrink("pkg/wasm/cairn_vm_bg.wasm");
+      await minify("pkg/wasm/cairn_vm.js");
       // It would keep the engine out of the tarball.
       rmSync("pkg/wasm/.gitignore", { force: true });
     },
@@ -46,6 +72,7 @@ const stages = {
         lib: { entry: "js/index.ts", formats: ["es"], fileName: "index" },
         rolldownOptions: { external: ["#wasm", /^node:/], output: { paths: { "#wasm": "./wasm/cairn_vm.js" } } },
       });
+      await minify("pkg/index.js");
       runAside("tsc", ["-p", "tsconfig.api.json"]);
     },
   },

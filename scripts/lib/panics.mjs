@@ -1,0 +1,95 @@
+// In the engine a panic is a bare trap: its message and its place in the source are worked out, and then shown to no
+// one. Stable Rust cannot leave that work out, so it is blanked here, in place, for wasm-opt to sweep away.
+
+const SECTION = { custom: 0, code: 10, data: 11 };
+const FUNCTION_NAMES = 1;
+const OPCODE = { unreachable: 0x00, end: 0x0b, i32Const: 0x41 };
+
+/** The standard library's functions that do nothing but panic. One that is missed here only costs bytes. */
+const PANICKING = [
+  /^core::panicking::/,
+  /^core::cell::panic_already_/,
+  /^core::(option|result)::(unwrap|expect)_failed$/,
+  /^core::(slice|str)::.*(_fail|::panic_on_ord_violation)$/,
+  /^<?alloc::.*::(assert_failed|capacity_overflow|handle_error|handle_alloc_error)$/,
+];
+
+class Reader {
+  constructor(bytes) {
+    this.rest = bytes;
+  }
+
+  take(count) {
+    const taken = this.rest.subarray(0, count);
+    this.rest = this.rest.subarray(count);
+    return taken;
+  }
+
+  /** In LEB128, and not negative. */
+  number() {
+    const digits = this.take(this.rest.findIndex((byte) => byte < 0x80) + 1);
+    return digits.reduceRight((high, low) => high * 0x80 + (low & 0x7f), 0);
+  }
+
+  sized() {
+    return this.take(this.number());
+  }
+
+  list(readItem) {
+    return Array.from({ length: this.number() }, () => readItem(this));
+  }
+
+  /** The contents of the remaining sections, or subsections, that have this id. */
+  sections(id) {
+    const found = [];
+    while (this.rest.length > 0) {
+      const [own, content] = [this.number(), this.sized()];
+      if (own === id) found.push(new Reader(content));
+    }
+    return found;
+  }
+}
+
+function sectionsOf(wasm, id) {
+  return new Reader(wasm.subarray("\0asm".length + 4)).sections(id);
+}
+
+function trapAtOnce(wasm) {
+  const imported = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).filter(({ kind }) => kind === "function");
+  const bodies = sectionsOf(wasm, SECTION.code)[0].list((code) => code.sized());
+  const names = sectionsOf(wasm, SECTION.custom).find((section) => section.sized().toString() === "name");
+  for (const [index, name] of names?.sections(FUNCTION_NAMES)[0].list((it) => [it.number(), it.sized()]) ?? []) {
+    const path = name.toString().replace(/\[\w+\]|::h[0-9a-f]{16}$/g, "");
+    if (!PANICKING.some((pattern) => pattern.test(path))) continue;
+    const body = bodies[index - imported.length];
+    // The first zero says that the function has no locals.
+    body.fill(OPCODE.unreachable).fill(OPCODE.end, body.length - 1);
+  }
+}
+
+/** A `Location` is four words: the address and length of a file's name, a line and a column. */
+function blankLocations(wasm) {
+  const [{ start, bytes }] = sectionsOf(wasm, SECTION.data)[0].list((data) => {
+    const [mode, opcode] = data.take(2);
+    if (mode !== 0 || opcode !== OPCODE.i32Const) throw new Error("a data segment has no fixed address");
+    const start = data.number();
+    data.take(1);
+    return { start, bytes: data.sized() };
+  });
+  const files = [];
+  for (let at = 0; at + 16 <= bytes.length; at += 4) {
+    const [from, length] = [bytes.readUInt32LE(at) - start, bytes.readUInt32LE(at + 4)];
+    if (from < 0 || !/^[^\0]+\.rs\0$/.test(bytes.toString("latin1", from, from + length + 1))) continue;
+    bytes.fill(0, at, at + 16);
+    // The linker may have let a short constant share the name's last bytes.
+    files.push(bytes.subarray(from, from + length - ".rs".length));
+  }
+  for (const file of files) file.fill(0);
+}
+
+/** Changes `wasm`, a Buffer with a module that still has its functions' names. Every check stays, and still traps. */
+export function blankPanics(wasm) {
+  trapAtOnce(wasm);
+  blankLocations(wasm);
+  return wasm;
+}
