@@ -47,6 +47,7 @@ pub struct Exit {
 pub struct Exits {
     pub function: u32,
     pub loose: bool,
+    pub is_deep: bool,
     pub exits: Vec<Exit>,
 }
 

@@ -126,6 +126,8 @@ pub struct Observed {
     /// One for each instruction, and the end.
     pub sites: Vec<Site>,
     pub arrivals: Vec<Arrival>,
+    /// It calls itself to a depth that the native stack cannot hold.
+    pub is_deep: bool,
 }
 
 #[derive(Default)]
@@ -165,7 +167,7 @@ impl Observed {
                 sites[(target - layout.start) as usize].is_entry = true;
             }
         }
-        Self { function, sites, arrivals: Vec::new() }
+        Self { function, sites, arrivals: Vec::new(), is_deep: false }
     }
 
     fn arrive(&mut self, state: &State, stack: &[Value]) -> bool {
@@ -240,6 +242,19 @@ impl Feedback {
         if !site.is_news && !site.is_lenient() {
             site.bails += 1;
             self.changed |= site.is_lenient();
+        }
+    }
+
+    /// Notes that the running call is deeper than native calls can go.
+    pub fn went_deep(&mut self, code: &Code, state: &State) {
+        let function = state.frame.function;
+        // A few callers tell recursion from a function that only lies at the end of one.
+        let is_recursive = state.callers.iter().rev().take(8).all(|it| it.function == function);
+        if let Some(index) = self.indexes[function as usize]
+            && is_recursive
+            && code.linked[state.frame.pc as usize].action == Action::Call(function)
+        {
+            self.changed |= !std::mem::replace(&mut self.functions[index as usize].is_deep, true);
         }
     }
 

@@ -119,11 +119,8 @@ fn describe(units: Vec<Unit>, environment: &Environment<'_>) -> Compiled {
             entries.push(Entry { pc: layout.start, unit: index, resume: 0, slots, stack, results });
         }
         compiled.entries.push(entries);
-        compiled.units.push(Exits {
-            function: unit.function,
-            loose: unit.loose,
-            exits: unit.exits,
-        });
+        let (function, loose, is_deep) = (unit.function, unit.loose, unit.is_deep());
+        compiled.units.push(Exits { function, loose, is_deep, exits: unit.exits });
     }
     compiled
 }

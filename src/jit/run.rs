@@ -3,14 +3,15 @@
 use std::mem::swap;
 
 use super::context::Context;
-use super::exit::unwind;
+use super::exit::{Exits, unwind};
 use super::feedback::{Feedback, Type, join, type_of};
 use super::instance::Instance;
 use super::module::{Compiled, Entry};
 use crate::runtime::Value;
+use crate::vm::state::Frame;
 use crate::vm::{Core, State, Stretch};
 
-/// Stack room that is made ready for a function that keeps its stack in memory.
+/// Values, and frames, that are made room for where a function keeps them in memory.
 const LOOSE_HEADROOM: u32 = 256;
 
 pub struct Linked {
@@ -47,16 +48,26 @@ impl Linked {
         let (compiled, state) = (&self.compiled, &mut *core.state);
         context.records.clear();
         context.saved.clear();
-        let loose = compiled.units[entry.unit as usize].loose;
+        let Exits { loose, is_deep, .. } = compiled.units[entry.unit as usize];
         // Compiled calls count neither values nor entries. Each takes a slot at least, so a bound
-        // on slots keeps them within both limits, and within the native stack.
+        // on slots keeps them within the native stack, and within half of what each limit has left.
+        // The other halves are for what goes to memory.
         let spare_values = state.limits.stack_values - state.stack().len() as u32;
-        let spare_entries = state.calls().spare_entries();
+        let spare_entries = state.calls().spare_entries() / 2;
         let calls = (spare_values / 2 / compiled.values_per_call)
             .min(spare_entries / compiled.entries_per_call);
         let slots = calls.checked_sub(1)?.min(compiled.native_slots);
         if loose {
             state.reserve_headroom(LOOSE_HEADROOM);
+        }
+        if is_deep {
+            state.callers.reserve(LOOSE_HEADROOM as usize);
+            let (frames, depth) = (state.callers.as_mut_ptr() as usize, state.callers.len());
+            let address = |index: usize| frames + index * size_of::<Frame>();
+            context.frames_start = address(stretch.until_depth as usize);
+            context.frames_top = address(depth);
+            context.frames_end =
+                address(state.callers.capacity().min(depth + spare_entries as usize));
         }
         let (bounds, frame) = (state.bounds, state.frame);
         let arguments = match entry.resume {
@@ -71,6 +82,8 @@ impl Linked {
         let address = |cell: u32| cells + cell as usize * size_of::<Value>();
         context.cells = cells;
         context.locals_end = address(bounds.locals_end.min(bounds.locals_top + slots));
+        context.locals_room = address(bounds.locals_end);
+        context.native_bytes = address(bounds.locals_top + slots) - address(frame.locals);
         context.stack_top = address(bounds.stack_top - entry.stack.len() as u32);
         context.stack_end = address(bounds.stack_end.min(bounds.stack_top + spare_values / 2));
         context.counts = core.probes.differences.as_mut_ptr() as usize;
@@ -84,7 +97,7 @@ impl Linked {
         // The code reaches the context by its address, so it must count as exposed and written.
         let exposed = std::hint::black_box(&raw mut *context);
         // SAFETY: the code was compiled for this context and this program, and `entry` has checked
-        // its types. It touches the context, the cells within the ends set above, the counts, and
+        // its types. It touches the context, the cells within the ends set above, the counts and frames, and
         // heap objects by handles that are live, since nothing collects until it has returned.
         let (left, context) = unsafe {
             let enter = self.instance.enter();
@@ -96,6 +109,14 @@ impl Linked {
         swap(&mut context.runtime, &mut state.runtime);
         swap(&mut context.console, core.console);
 
+        if is_deep {
+            let depth = (context.frames_top - state.callers.as_ptr() as usize) / size_of::<Frame>();
+            // SAFETY: the code has written every frame below its top, within the capacity.
+            unsafe { state.callers.set_len(depth) };
+            let caller = state.callers[depth - 1];
+            state.frame.locals =
+                caller.locals + core.code.functions[caller.function as usize].slots;
+        }
         state.bounds.stack_top = ((context.stack_top - cells) / size_of::<Value>()) as u32;
         let Some(innermost) = context.records.first() else {
             state.push_admitted(context.exchange[..entry.results].iter().copied());

@@ -24,6 +24,9 @@ fn validate_while_running(source: &str, variant: u64) {
                     let unit = feedback.indexes[machine.state.frame.function as usize];
                     feedback.bailed(&machine.code, unit.unwrap(), machine.pc());
                 }
+                if variant.is_multiple_of(4) {
+                    feedback.went_deep(&machine.code, &machine.state);
+                }
                 machine.run(Budget::steps(1));
             }
         }

@@ -30,6 +30,9 @@ const COMPILING_PER_BYTE: u64 = 8;
 /// leaving and entering again. So stays in a new module are short, and then lengthen.
 const SHORTEST_STAY: u32 = 200_000;
 
+/// Under force, recursion past this counts as deep, so that short tests reach that too.
+const FORCED_NATIVE_SLOTS: u32 = 40;
+
 pub struct Tiers {
     forced: bool,
     feedback: Feedback,
@@ -104,6 +107,12 @@ impl Tiers {
             let stretch = Stretch { soft_steps: stretch.soft_steps.min(self.stay), ..stretch };
             if let Some(unit) = linked.run(entry, context, core, stretch) {
                 self.feedback.bailed(core.code, unit, core.state.frame.pc);
+            }
+            let slots = core.code.functions[core.state.frame.function as usize].slots;
+            let native_slots =
+                if self.forced { FORCED_NATIVE_SLOTS } else { linked.compiled.native_slots };
+            if core.state.callers.len() > (native_slots / slots) as usize {
+                self.feedback.went_deep(core.code, core.state);
             }
             let steps = (core.state.steps - before) as u32;
             self.stay = (self.stay + steps / 16).min(1 << 26);

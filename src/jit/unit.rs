@@ -10,6 +10,9 @@ use crate::program::Dialect;
 use crate::vm::action::Action;
 use crate::vm::code::Code;
 
+/// Every return tests for each of a deep function's calls of itself; any more are exits.
+const MOST_RECURSIONS: usize = 16;
+
 /// The types that hold wherever a block is entered.
 #[derive(Clone)]
 pub struct Shape {
@@ -45,6 +48,8 @@ pub struct Unit {
     pub structure: Structure,
     /// The loop heads where a running call can be entered.
     pub resumed: Vec<u32>,
+    /// If it recurses through the machine's frames: the instruction after each call of itself.
+    pub returns_to: Vec<u32>,
     /// Its stack's height is not static. It then keeps the stack in memory between blocks, and
     /// so do its callers; other functions keep theirs in locals alone.
     pub loose: bool,
@@ -89,6 +94,16 @@ impl Unit {
             let arms = site.targets.len() + usize::from(matches!(action, Action::CallIf { .. }));
             is_start[(pc + 1 - layout.start) as usize] |= arms > 1;
         }
+        let actions =
+            || (layout.start..=layout.end).map(|pc| (pc, code.linked[pc as usize].action));
+        let recursions =
+            actions().filter(|it| observed.is_deep && it.1 == Action::Call(observed.function));
+        let returns_to: Vec<u32> = recursions.take(MOST_RECURSIONS).map(|(pc, _)| pc + 1).collect();
+        for &target in &returns_to {
+            let returns =
+                actions().filter(|(_, action)| matches!(action, Action::Return | Action::End));
+            jumps.extend(returns.map(|(pc, _)| (pc, target)).chain([(target - 1, layout.start)]));
+        }
         jumps.iter().for_each(|&(_, target)| is_start[(target - layout.start) as usize] = true);
         let starts = (layout.start..).zip(is_start).filter(|&(_, is_start)| is_start);
         let starts: Vec<u32> = starts.map(|(pc, _)| pc).collect();
@@ -100,7 +115,8 @@ impl Unit {
             is_object,
             structure: Structure::new(&starts, &jumps, &resumed),
             resumed,
-            loose: false,
+            loose: !returns_to.is_empty(),
+            returns_to,
             arity: layout.parameters as usize,
             parameters: None,
             results: None,
@@ -124,6 +140,10 @@ impl Unit {
         }
         self.results = None;
         self.shapes.fill(None);
+    }
+
+    pub fn is_deep(&self) -> bool {
+        !self.returns_to.is_empty()
     }
 
     pub fn convention(&self) -> Convention {

@@ -13,6 +13,7 @@ const SPARE_CELLS: u32 = 256;
 
 /// One running call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Frame {
     pub function: u32,
     /// The next instruction.

@@ -62,7 +62,14 @@ impl Emitter<'_> {
     pub(super) fn call(&mut self, function: u32, call: Call) -> Flow {
         let index = self.environment.feedback.indexes[function as usize];
         let index = index.ok_or_else(|| self.exit())?;
-        let callee = &mut self.units[index as usize];
+        let (callee, next) = (&mut self.units[index as usize], self.frame.pc + 1);
+        if callee.is_deep() {
+            return if callee.returns_to.contains(&next) {
+                self.recurse()
+            } else {
+                Err(self.exit())
+            };
+        }
         if !callee.callers.contains(&self.index) {
             callee.callers.push(self.index);
         }
@@ -88,13 +95,15 @@ impl Emitter<'_> {
             && loose == self.is_loose();
         let offset = if takes_over { 0 } else { self.layout.slots as usize * VALUE };
         let slots = self.environment.code.functions[function as usize].slots;
+        if self.unit().is_deep() {
+            self.rebase_native_depth();
+        }
         if !takes_over || slots > self.layout.slots {
             let end = self.field(offset_of!(Context, locals_end));
             self.w.local_get(Convention::SLOTS).size(offset + slots as usize * VALUE).i32_add();
             self.w.i32_load(end).i32_gt_u();
             self.exit_if();
         }
-        let next = self.frame.pc + 1;
         self.charge(next, next);
         let arguments = self.frame.stack.split_off(self.frame.stack.len() - arity);
         self.admit_arguments(index, arguments.iter().map(|it| it.narrowest()).collect());

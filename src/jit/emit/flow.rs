@@ -168,6 +168,9 @@ impl Emitter<'_> {
     pub(super) fn finish(&mut self, end: u32) -> Ended {
         self.charge(end, self.layout.end);
         self.flush(0);
+        if self.unit().is_deep() {
+            self.return_to_itself();
+        }
         let seen = self.frame.stack.iter().map(|operand| operand.narrowest()).collect();
         if self.admit_results(self.index, seen).is_ok() {
             self.w.local_get(Convention::FUEL);

@@ -9,6 +9,7 @@ mod calls;
 mod flow;
 mod instruction;
 mod numbers;
+mod recursion;
 mod stack;
 mod strings;
 mod tables;
