@@ -30,7 +30,7 @@ const COMPILING_PER_BYTE: u64 = 8;
 /// leaving and entering again. So stays in a new module are short, and then lengthen.
 const SHORTEST_STAY: u32 = 200_000;
 
-/// Under force, recursion past this counts as deep, so that short tests reach that too.
+/// Under force, native calls go no deeper than this, so that short tests reach what lies beyond.
 const FORCED_NATIVE_SLOTS: u32 = 40;
 
 pub struct Tiers {
@@ -109,9 +109,7 @@ impl Tiers {
                 self.feedback.bailed(core.code, unit, core.state.frame.pc);
             }
             let slots = core.code.functions[core.state.frame.function as usize].slots;
-            let native_slots =
-                if self.forced { FORCED_NATIVE_SLOTS } else { linked.compiled.native_slots };
-            if core.state.callers.len() > (native_slots / slots) as usize {
+            if core.state.callers.len() > (linked.compiled.native_slots / slots) as usize {
                 self.feedback.went_deep(core.code, core.state);
             }
             let steps = (core.state.steps - before) as u32;
@@ -157,7 +155,10 @@ impl Tiers {
         self.linked = None;
         let environment = Environment { code, feedback: &self.feedback, probes, context, root };
         let mut size = 0;
-        self.linked = compile(&environment).and_then(|(bytes, compiled)| {
+        self.linked = compile(&environment).and_then(|(bytes, mut compiled)| {
+            if self.forced {
+                compiled.native_slots = compiled.native_slots.min(FORCED_NATIVE_SLOTS);
+            }
             size = bytes.len() as u64;
             Some(Linked { compiled, instance: Instance::new(&bytes)? })
         });

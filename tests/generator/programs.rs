@@ -213,7 +213,7 @@ impl Generator {
     /// Calls the function itself while its first argument, masked, is above zero.
     fn recurse(&mut self, signature: &Signature, depth: &str) {
         self.line(depth);
-        let mask = self.pick(&[3, 7, 511]);
+        let mask = self.pick(&[3, 31, 511]);
         self.emit(&format!("bit_and {mask}, dup, cmp_gt 0"));
         self.when(|this| {
             this.emit("dup, sub 1");
@@ -221,7 +221,9 @@ impl Generator {
             this.call(&signature.name, signature.parameters.len());
             signature.results.iter().for_each(|_| this.emit("discard"));
         });
-        self.emit("discard");
+        // The caller's own argument has to be what it was.
+        self.line(depth);
+        self.emit("bit_xor, write");
     }
 
     fn call(&mut self, name: &str, count: usize) {
