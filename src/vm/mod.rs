@@ -3,6 +3,7 @@
 pub(crate) mod action;
 pub(crate) mod calls;
 pub(crate) mod code;
+mod control;
 pub(crate) mod fused;
 mod limits;
 #[cfg(target_arch = "wasm32")]
@@ -20,6 +21,7 @@ use std::rc::Rc;
 
 use action::Action;
 use code::Code;
+pub use control::{Budget, Jit, Options, Status, Stop};
 use fused::Fused;
 pub use limits::Limits;
 use probes::Probes;
@@ -34,87 +36,6 @@ use crate::runtime::{Console, Fault, Heap, MAX_TEXT_BYTES, Outcome};
 const LONGEST_STRETCH: u64 = 1 << 30;
 /// What is shown of a value whose text is past the limit.
 const SHORTENED_CHARACTERS: usize = 60;
-
-/// Whether hot code is compiled to WebAssembly. Outside WebAssembly nothing is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Jit {
-    /// Only interpret.
-    Off,
-    /// Compile what has run long enough to repay it.
-    #[default]
-    On,
-    /// Compile everything as soon as possible, for tests.
-    Forced,
-}
-
-/// How a [`Machine`] runs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// How much the run may use.
-    pub limits: Limits,
-    /// Whether to compile.
-    pub jit: Jit,
-    /// Collect before every allocation, for tests.
-    pub collect_always: bool,
-    /// The host calls [`Machine::take_output`] as it goes, so output has no limit.
-    pub stream_output: bool,
-}
-
-/// How far one [`Machine::run`] may go.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// At most so many steps.
-    pub steps: u64,
-    /// Stop soon after so much work: a plain step is 1, and a heavy one counts for more.
-    pub work: u64,
-    /// Stop once fewer calls than this are running; the top level is no call.
-    pub until_depth: u32,
-}
-
-impl Budget {
-    /// To the end.
-    pub const UNLIMITED: Self = Self { steps: u64::MAX, work: u64::MAX, until_depth: 0 };
-
-    /// Exactly so many steps.
-    pub const fn steps(steps: u64) -> Self {
-        Self { steps, ..Self::UNLIMITED }
-    }
-}
-
-/// Why [`Machine::run`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// The steps or the work ran out.
-    Budget,
-    /// The next instruction has a breakpoint.
-    Breakpoint,
-    /// Fewer than [`Budget::until_depth`] calls are left.
-    Returned,
-    /// `read_line` waits for [`Machine::feed_input`] or [`Machine::close_input`].
-    NeedsInput,
-    /// The program finished or failed.
-    Ended,
-}
-
-/// Where a run stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// No step has run.
-    Ready,
-    /// It can go on.
-    Paused,
-    /// It ran to its end.
-    Finished,
-    /// It ended in an error.
-    Error,
-}
-
-impl Status {
-    /// The name that a `Result` has for it.
-    pub fn name(self) -> &'static str {
-        ["ready", "paused", "finished", "error"][self as usize]
-    }
-}
 
 /// What a fast tier may do before it hands back to the loop.
 #[derive(Clone, Copy)]
