@@ -146,7 +146,7 @@ extern "C" fn concatenate(context: &mut Context, _: u32, a: u64, b: u64) -> u32 
     context.attempt(|context| context.runtime.heap.concatenate(a, b))
 }
 
-/// A set or dict, and a key that is an int or a string.
+/// A table, and an int or a string that it takes as a key.
 #[inline(always)]
 fn keyed(context: &mut Context, tag: u32, table: u64, key: u64) -> (Value, Value) {
     let key = Value { tag: Tag(tag.into()), bits: key };

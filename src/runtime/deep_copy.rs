@@ -2,63 +2,80 @@
 
 use super::{Heap, IdentityMap, Outcome, Tag, Value};
 
-struct Copier {
-    root: Value,
-    root_copy: Value,
-    /// The handle of each inner container's copy.
-    copies: IdentityMap,
-    /// Copies that still refer to the originals' contents.
-    pending: Vec<Value>,
+/// Most clones make an instance with few containers in it. So many are tracked with no allocation.
+const FEW: usize = 4;
+
+/// Each container met, with its copy, in order.
+#[derive(Default)]
+struct Copies {
+    count: usize,
+    first: [Option<(Value, Value)>; FEW],
+    /// The later copies, and each one's handle by its original's identity.
+    later: Vec<Value>,
+    handles: IdentityMap,
 }
 
-impl Copier {
+impl Copies {
     fn copy_of(&mut self, heap: &mut Heap, original: Value) -> Outcome {
-        if !original.is_container() {
-            return Ok(original);
-        }
-        if original.is(self.root) {
-            return Ok(self.root_copy);
-        }
-        if let Some(&bits) = self.copies.get(&original.identity()) {
+        let identity = original.identity();
+        if let Some(&(_, copy)) = self.first.iter().flatten().find(|(known, _)| known.is(original))
+        {
+            return Ok(copy);
+        } else if let Some(&bits) = self.handles.get(&identity) {
             return Ok(Value { bits, ..original });
         }
-        let copy = heap.shallow_copy(original)?;
-        self.copies.insert(original.identity(), copy.bits);
-        self.pending.push(copy);
+        let copy = match original.tag {
+            Tag::ARRAY => heap.subarray(original, 0..heap.array(original).len())?,
+            _ => heap.copy_table(original)?,
+        };
+        match self.first.get_mut(self.count) {
+            Some(early) => *early = Some((original, copy)),
+            None => {
+                self.later.push(copy);
+                self.handles.insert(identity, copy.bits);
+            }
+        }
+        self.count += 1;
         Ok(copy)
+    }
+
+    fn get(&self, index: usize) -> Value {
+        match self.first.get(index) {
+            Some(&Some((_, copy))) => copy,
+            _ => self.later[index - FEW],
+        }
     }
 }
 
 impl Heap {
-    fn shallow_copy(&mut self, container: Value) -> Outcome {
-        match container.tag {
-            Tag::ARRAY => self.subarray(container, 0..self.array(container).len()),
-            _ => self.copy_table(container),
-        }
-    }
-
     pub fn deep_copy(&mut self, root: Value) -> Outcome {
         if !root.is_container() {
             return Ok(root);
         }
-        let root_copy = self.shallow_copy(root)?;
-        let mut copier =
-            Copier { root, root_copy, copies: IdentityMap::default(), pending: Vec::new() };
-        let mut next = Some(root_copy);
-        while let Some(copy) = next {
+        let (mut copies, mut mended) = (Copies::default(), 0);
+        copies.copy_of(self, root)?;
+        // A new copy still refers to its original's contents.
+        while mended < copies.count {
+            let copy = copies.get(mended);
             if copy.tag == Tag::ARRAY {
                 for index in 0..self.array(copy).values().len() {
-                    let element = copier.copy_of(self, self.array(copy).get(index))?;
-                    self.array_mut(copy).set(index, element);
+                    let element = self.array(copy).get(index);
+                    if element.is_container() {
+                        let element = copies.copy_of(self, element)?;
+                        self.array_mut(copy).set(index, element);
+                    }
                 }
             } else {
                 for slot in 0..self.table(copy).slots().len() {
-                    let value = copier.copy_of(self, self.table(copy).slots()[slot].value)?;
-                    self.tables[copy.handle()].replace(slot, value);
+                    let value = self.table(copy).slots()[slot].value;
+                    if value.is_container() {
+                        let value = copies.copy_of(self, value)?;
+                        self.tables[copy.handle()].replace(slot, value);
+                    }
                 }
             }
-            next = copier.pending.pop();
+            mended += 1;
         }
-        Ok(root_copy)
+        Ok(copies.get(0))
     }
 }

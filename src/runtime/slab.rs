@@ -68,6 +68,12 @@ impl<T: Object> Slab<T> {
         self.objects.iter_mut().for_each(T::relocated);
     }
 
+    /// Two different objects.
+    pub fn pair(&mut self, read: u32, written: u32) -> (&T, &mut T) {
+        let pair = self.objects.get_disjoint_mut([read as usize, written as usize]);
+        pair.map(|[read, written]| (&*read, written)).expect("a new object is no older one")
+    }
+
     pub fn slots(&self) -> usize {
         self.objects.len()
     }

@@ -20,6 +20,8 @@ pub const NOT_SHORT_ASCII: u64 = 0x8080_8080_8080_8080;
 pub const BUFFER_BYTES: u64 = 48;
 /// A buffer that is not ASCII remembers the offset of every so-manyth character.
 const STRIDE: usize = 16;
+/// Room for a string to grow in before it first has to move.
+const LEAST_CAPACITY: usize = 60;
 
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
@@ -40,6 +42,15 @@ pub struct Buffer {
 impl Object for Buffer {
     fn relocated(&mut self) {
         self.ascii_address = if self.is_ascii() { self.text.as_ptr() as usize } else { 0 };
+    }
+
+    /// A small buffer's storage is kept for the next, which saves freeing and allocating it.
+    fn release(&mut self) {
+        if self.text.capacity() > LEAST_CAPACITY || !self.offsets.is_empty() {
+            *self = Self::default();
+        }
+        self.text.clear();
+        self.characters = 0;
     }
 }
 
@@ -208,7 +219,7 @@ impl Heap {
             return Ok(Value::short_string(text.as_bytes()));
         }
         self.charge(string_bytes(text.len()))?;
-        Ok(self.new_buffer(text.to_owned()))
+        Ok(self.new_buffer(text.len(), &|_, buffer| buffer.push_str(text)))
     }
 
     /// A string that is never extended in place, so that it stays as small as it is.
@@ -220,8 +231,14 @@ impl Heap {
         Ok(string)
     }
 
-    fn new_buffer(&mut self, text: String) -> Value {
+    fn new_buffer(&mut self, length: usize, write: &dyn Fn(&Self, &mut String)) -> Value {
         let (handle, buffer) = self.buffers.allocate();
+        let mut text = std::mem::take(&mut buffer.text);
+        if text.capacity() < length {
+            text = String::with_capacity(length.max(LEAST_CAPACITY));
+        }
+        write(self, &mut text);
+        let buffer = &mut self.buffers[handle];
         buffer.text = text;
         buffer.extended(0);
         Value::long_string(handle, buffer.text.len())
@@ -262,10 +279,10 @@ impl Heap {
             }
             _ => {
                 self.charge(string_bytes(length))?;
-                let mut text = String::with_capacity(length.max(60));
-                self.push_string(&mut text, a);
-                self.push_string(&mut text, b);
-                Ok(self.new_buffer(text))
+                Ok(self.new_buffer(length, &|heap, text| {
+                    heap.push_string(text, a);
+                    heap.push_string(text, b);
+                }))
             }
         }
     }
@@ -324,6 +341,8 @@ impl Heap {
             return Ok(Value::short_string(&self.bytes(&string)[bytes]));
         }
         self.charge(string_bytes(bytes.len()))?;
-        Ok(self.new_buffer(self.str(&string)[bytes].to_owned()))
+        Ok(self.new_buffer(bytes.len(), &|heap, text| {
+            text.push_str(&heap.str(&string)[bytes.clone()])
+        }))
     }
 }

@@ -70,9 +70,19 @@ pub struct Table {
 }
 
 impl Object for Table {
+    #[inline(always)]
     fn relocated(&mut self) {
         self.address = self.entries.as_mut_ptr() as usize;
         self.slot_count = self.entries.len() as u32;
+    }
+
+    /// A small table's storage is kept for the next, which saves freeing and allocating it.
+    fn release(&mut self) {
+        if self.entries.capacity() > SCANNED {
+            *self = Self::default();
+        }
+        self.entries.clear();
+        (self.slot_count, self.length) = (0, 0);
     }
 }
 
@@ -168,8 +178,11 @@ impl Heap {
 
     pub fn copy_table(&mut self, table: Value) -> Outcome {
         self.charge(self.table(table).bytes())?;
-        let copy = self.table(table).clone();
-        Ok(Value::reference(table.tag, self.tables.insert(copy)))
+        let copy = self.tables.allocate().0;
+        let (source, target) = self.tables.pair(table.handle(), copy);
+        target.clone_from(source);
+        target.relocated();
+        Ok(Value::reference(table.tag, copy))
     }
 
     /// Refuses what cannot be a member or key of `table`.

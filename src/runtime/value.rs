@@ -134,6 +134,7 @@ impl Value {
     }
 
     /// An array, set, dict or class.
+    #[inline(always)]
     pub fn is_container(self) -> bool {
         (Tag::ARRAY..=Tag::CLASS).contains(&self.tag)
     }

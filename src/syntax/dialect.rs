@@ -79,6 +79,29 @@ fn implied(source: &str) -> Option<Dialect> {
     None
 }
 
+/// What a word means in other assembly languages, where no spelling would lead from it to ours.
+pub(super) fn usual_meaning(word: &str) -> Option<Op> {
+    const WORDS: [(&str, Op); 15] = [
+        ("pop drop", Op::Discard),
+        ("len size", Op::Length),
+        ("eq", Op::CmpEq),
+        ("ne neq", Op::CmpNe),
+        ("lt", Op::CmpLt),
+        ("le", Op::CmpLe),
+        ("gt", Op::CmpGt),
+        ("ge", Op::CmpGe),
+        ("goto", Op::Jump),
+        ("jz", Op::IfFalse),
+        ("jnz", Op::IfTrue),
+        ("neg", Op::Negate),
+        ("input", Op::ReadLine),
+        ("append", Op::Add),
+        ("store", Op::SetLocal),
+    ];
+    let has_word = |words: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    WORDS.into_iter().find(|(words, _)| has_word(words)).map(|(_, op)| op)
+}
+
 /// What the dialect `here` writes for `op`, which only the other dialect has a mnemonic for.
 pub(super) fn counterpart(op: Op, here: Dialect) -> String {
     if op.opcode(here).is_some() {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::dialect::counterpart;
+use super::dialect::{counterpart, usual_meaning};
 use super::lexer::is_quote;
 use super::literal::{NumberFault, read_escape, read_number};
 use super::{
@@ -208,8 +208,13 @@ impl<'a> Parser<'a> {
             return self.error(word.site, message);
         }
         let message = format!("unknown instruction {}", quoted(text));
-        if text.eq_ignore_ascii_case("pop") || text.eq_ignore_ascii_case("drop") {
-            return self.error(word.site, message + "; `discard` drops the top value");
+        if let Some(op) = usual_meaning(text) {
+            let advice = match here {
+                Dialect::Compact => format!("writes `{}`", op.mnemonic(here)),
+                Dialect::Object => counterpart(op, here),
+            };
+            return self
+                .error(word.site, format!("{message}; the {} dialect {advice}", here.name()));
         }
         let mut words = std::mem::take(&mut self.mnemonics);
         if words.is_empty() {

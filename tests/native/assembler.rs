@@ -271,3 +271,13 @@ fn ten_thousand_errors_are_listed() {
     let found = errors(&"frob\n".repeat(20_000));
     assert_eq!(found[10_000..], ["10001:1 [frob] more than 10000 errors; the rest are not listed"]);
 }
+
+#[test]
+fn a_word_from_another_assembly_language_names_ours() {
+    let advice = |source| cairn_vm::assemble(source).unwrap_err().remove(0).message;
+    assert_eq!(advice("LEN"), "unknown instruction `LEN`; the compact dialect writes `length`");
+    assert!(
+        advice("loado 1\nlen").ends_with("the object dialect writes `loadg length`, then `call 1`")
+    );
+    assert!(advice("loado 1\npop").ends_with("the object dialect writes `discard`"));
+}

@@ -86,7 +86,9 @@ impl Emitter<'_> {
             }
             (Op::Chr, _) => self.string_path(op, a, b),
             (Op::PushArray, _) => self.new_array(Element::ANY, &[]),
-            (Op::SetIndex, _) if b.is(Tag::DICT) => self.table_path(op, b, c, a),
+            (Op::SetIndex, _) if b.is(Tag::DICT) || b.is(Tag::CLASS) => {
+                self.table_path(op, b, c, a)
+            }
             (Op::SetIndex, _) => self.store_element([b, c, a], [seen[1], seen[2]]),
             _ if are_numbers => self.number_path(op, [a, b], [seen[0], seen[1]]),
             (Op::CmpEq | Op::CmpNe, _) => {
@@ -98,7 +100,9 @@ impl Emitter<'_> {
             }
             (_, Some(Tag::ARRAY)) => self.array_path(op, operands, seen),
             (_, Some(Tag::STRING)) => self.string_path(op, a, b),
-            (_, Some(Tag::SET | Tag::DICT)) => self.table_path(op, a, b, Operand::NULL),
+            (_, Some(Tag::SET | Tag::DICT)) | (Op::GetIndex, Some(Tag::CLASS)) => {
+                self.table_path(op, a, b, Operand::NULL)
+            }
             _ => None,
         }
     }
@@ -181,12 +185,12 @@ impl Emitter<'_> {
         known: Type,
     ) -> Operand {
         self.w.size(self.environment.context).i32_const(argument as i32);
-        for (position, &operand) in operands.iter().enumerate() {
+        let (payloads, exchanged) =
+            operands.split_at(if helper < Helper::Concatenate { 0 } else { 2 });
+        payloads.iter().for_each(|&operand| _ = self.w.bits(operand));
+        for (position, &operand) in exchanged.iter().enumerate() {
             let place = self.exchange(position);
-            match helper {
-                Helper::Concatenate => self.w.bits(operand),
-                _ => self.w.store(place, operand),
-            };
+            self.w.store(place, operand);
         }
         self.w.call(helper as u32).i32_eqz();
         self.reload_slabs();

@@ -149,8 +149,9 @@ impl Emitter<'_> {
             Action::Copy(name) => {
                 self.reach(1)?;
                 let copy = self.helper(Helper::Apply, Op::Clone as u32, &[self.peek(0)], None);
-                let operands = [copy, self.current_class(), self.name(name)];
-                self.helper(Helper::Apply, Op::SetIndex as u32, &operands, Some(Tag::NULL));
+                // No fast path, whose exit would have the interpreter clone again.
+                let operands = [self.current_class(), self.name(name), copy];
+                self.helper(Helper::Insert, Tag::STRING.0 as u32, &operands, Some(Tag::NULL));
             }
             Action::Enter(name) if self.frame.scopes.len() < MOST_SCOPES => {
                 let class = match name {
@@ -240,17 +241,13 @@ impl Emitter<'_> {
     fn set_attribute(&mut self, name: u32, value: Operand) -> Flow {
         self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
         let name = self.name(name);
-        let operands = [value, self.current_class(), name];
-        self.fast_or_helper(
-            (Helper::Apply, Op::SetIndex as u32),
-            &operands,
-            Some(Tag::NULL),
-            &|this| {
-                let place = this.cached_attribute(name)?;
-                this.w.store(place, value);
-                Some(Operand::NULL)
-            },
-        );
+        let class = self.current_class();
+        let helper = (Helper::Insert, Tag::STRING.0 as u32);
+        self.fast_or_helper(helper, &[class, name, value], Some(Tag::NULL), &|this| {
+            let place = this.cached_attribute(name)?;
+            this.w.store(place, value);
+            Some(Operand::NULL)
+        });
         Ok(())
     }
 }

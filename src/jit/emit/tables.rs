@@ -1,4 +1,4 @@
-//! Fast paths on sets and dicts, with an int or a string for the key.
+//! Fast paths on sets, dicts and classes, with an int or a string for the key.
 
 use std::mem::offset_of;
 
@@ -27,7 +27,8 @@ impl Emitter<'_> {
             let length = self.table(table).plus(offset_of!(Table, length));
             return Some(self.w.i64_load32_u(length).keep_natural(SMALL_BITS));
         }
-        let tag = key.known().filter(|&tag| matches!(tag, Tag::INT | Tag::STRING))?;
+        let is_key = |&tag: &Tag| tag == Tag::STRING || tag == Tag::INT && !table.is(Tag::CLASS);
+        let tag = key.known().filter(is_key)?;
         let helper = match (op, table.is(Tag::SET)) {
             (Op::CmpGe | Op::CmpLt, _) | (Op::GetIndex, false) => Helper::Locate,
             (Op::Add, true) | (Op::SetIndex, false) => Helper::Insert,
