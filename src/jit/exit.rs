@@ -29,6 +29,15 @@ pub struct Waiting {
     pub module: bool,
 }
 
+/// How the classes that a call is in differ from its caller's.
+#[derive(Clone, Default)]
+pub struct Path {
+    /// It left its caller's class: for the one before, or (`true`) for root.
+    pub left: Option<bool>,
+    /// The attribute that named each class that it has entered since.
+    pub entered: Vec<Option<u32>>,
+}
+
 pub struct Exit {
     pub pc: u32,
     /// The instructions from here up to `pc` have run, but are not yet charged or counted.
@@ -37,7 +46,7 @@ pub struct Exit {
     pub pulled: u32,
     /// The stack, then the classes entered, then a module class.
     pub saved: Vec<Saved>,
-    pub scopes: Vec<Option<u32>>,
+    pub path: Path,
     pub waiting: Option<Waiting>,
     /// A fast path failed here.
     pub is_bail: bool,
@@ -103,7 +112,7 @@ pub fn unwind(
             Saved::Whole => written[index],
         };
         let has_module = exit.waiting.is_some_and(|waiting| waiting.module);
-        let scopes = exit.saved.len() - usize::from(has_module) - exit.scopes.len();
+        let scopes = exit.saved.len() - usize::from(has_module) - exit.path.entered.len();
         let mut height = scopes;
         state.frame.pc = exit.pc;
         match exit.waiting {
@@ -113,7 +122,10 @@ pub fn unwind(
         }
         state.bounds.stack_top -= exit.pulled;
         state.push_admitted((0..height).map(value));
-        for (index, &name) in exit.scopes.iter().enumerate() {
+        if let Some(to_root) = exit.path.left {
+            state.calls().leave(to_root, 0, 0);
+        }
+        for (index, &name) in exit.path.entered.iter().enumerate() {
             state.calls().open_scope(value(scopes + index).handle(), name);
         }
         if has_module {

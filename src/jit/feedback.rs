@@ -6,6 +6,7 @@ use crate::runtime::{Tag, Value};
 use crate::vm::State;
 use crate::vm::action::{Action, Linked, effect};
 use crate::vm::code::Code;
+use crate::vm::local_maps::LocalMaps;
 
 /// Larger functions are left to the interpreter.
 const MOST_INSTRUCTIONS: u32 = 20_000;
@@ -98,6 +99,8 @@ pub struct Site {
     pub targets: Vec<u32>,
     /// Where the attribute was first found.
     pub slot: Option<u32>,
+    /// At a `goroot`: the call had begun in another class than root.
+    pub began_outside_root: bool,
     /// A call starts here, or a jump leads back here.
     is_entry: bool,
     bails: u8,
@@ -212,7 +215,8 @@ impl Feedback {
         }
 
         let (site, linked) = (&mut observed.sites[at], code.linked[pc as usize]);
-        let before = (site.ran, site.operands, site.targets.len(), site.slot);
+        let before =
+            (site.ran, site.operands, site.targets.len(), site.slot, site.began_outside_root);
         site.ran = true;
         let operands = stack.iter().rev().take(inspected(code, linked));
         for (seen, &value) in site.operands.iter_mut().zip(operands) {
@@ -223,7 +227,9 @@ impl Feedback {
             }
         }
         let target = note_target(site, code, state, linked.action, stack.last().copied());
-        if before != (site.ran, site.operands, site.targets.len(), site.slot) {
+        if before
+            != (site.ran, site.operands, site.targets.len(), site.slot, site.began_outside_root)
+        {
             (site.is_news, self.changed) = (true, true);
             if let (Action::Computed(op), Some(index)) = (linked.action, target)
                 && let Ok(action) = code.resolve(function, op, index.into())
@@ -291,6 +297,12 @@ fn note_target(
             return None;
         }
         Action::CallIf { name, .. } if top?.as_int()? == 1 => callee(attribute(name)?)?,
+        Action::Leave { to_root: true, .. } => {
+            let entered = LocalMaps::at(&code.program, state.frame.function, state.frame.pc).opened;
+            let parent = |scope: u32, _| state.scopes[scope as usize].parent;
+            site.began_outside_root |= entered.iter().fold(state.frame.scope, parent) != 0;
+            return None;
+        }
         Action::CallValue { .. } => callee(top?)?,
         Action::Computed(op) => {
             let index = u32::try_from(top?.as_int()?).ok()?;

@@ -88,8 +88,12 @@ impl Linked {
         context.stack_end = address(bounds.stack_end.min(bounds.stack_top + spare_values / 2));
         context.counts = core.probes.differences.as_mut_ptr() as usize;
         context.heap_work = stretch.heap_work;
-        let (class, floor) =
-            (state.current_class().bits, if loose { address(frame.floor) } else { 0 });
+        let parent = state.scopes[state.scopes[frame.scope as usize].parent as usize].class;
+        let entered_from = if frame.scope == 0 { 0 } else { u64::from(parent) + 1 };
+        let (class, floor) = (
+            state.current_class().bits | entered_from << 32,
+            if loose { address(frame.floor) } else { 0 },
+        );
         let fuel = stretch.soft_steps.min(stretch.steps - compiled.slack) as i32;
 
         swap(&mut context.runtime, &mut state.runtime);

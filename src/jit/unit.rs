@@ -3,7 +3,7 @@
 use wasm_encoder::{Function, ValType};
 
 use super::body::carriers;
-use super::exit::Exit;
+use super::exit::{Exit, Path};
 use super::feedback::{Observed, Type, WINDOW};
 use super::structure::Structure;
 use crate::program::Dialect;
@@ -19,8 +19,7 @@ pub struct Shape {
     pub slots: Vec<Type>,
     /// Bottom first.
     pub stack: Vec<Type>,
-    /// The attribute that named each class that the call has entered.
-    pub scopes: Vec<Option<u32>>,
+    pub path: Path,
 }
 
 /// The locals that hold a function's fixed parameters. Its arguments follow them.
@@ -28,7 +27,8 @@ pub struct Shape {
 pub struct Convention {
     /// The block to resume at, plus one, if it has loops to resume.
     pub resume: Option<u32>,
-    /// The current class's handle, in the object dialect.
+    /// In the object dialect: the current class's handle, and in the upper half that of the class
+    /// that it was entered from, plus one, or 0 if that is not known.
     pub class: Option<u32>,
     /// Loose: the address of the floor. Otherwise 1 once a tail `call` has put the floor directly
     /// under the function's arguments.

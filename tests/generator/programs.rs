@@ -356,6 +356,17 @@ impl Generator {
             }
             14 => self.either(|this| this.statements(2)),
             15 => self.repeat(6),
+            16 if self.is_object && self.below(3) == 0 => {
+                let name = self.fresh("climb");
+                let climb =
+                    self.pick(&["goup", "goroot\ngodown first", "goup\ngoroot\ngodown second"]);
+                self.define(&name, |this| {
+                    this.line(climb);
+                    this.statements(2);
+                });
+
+                self.line(&format!("godown peer\nload {name}\ncall 0\ngoup"));
+            }
             _ if self.is_object => {
                 let enter = self.pick(&["godown peer", "load peer\ngodown"]);
                 self.line(enter);

@@ -90,7 +90,8 @@ impl Emitter<'_> {
         // The callee can take over the native frame if nothing of this call has to outlast it.
         let takes_over = call.tail
             && call.module.is_none()
-            && self.frame.scopes.is_empty()
+            && self.frame.path.entered.is_empty()
+            && self.frame.path.left.is_none()
             && self.frame.stack.len() == arity
             && loose == self.is_loose();
         let offset = if takes_over { 0 } else { self.layout.slots as usize * VALUE };
@@ -114,8 +115,10 @@ impl Emitter<'_> {
             self.w.i32_const(0);
         }
         if convention.class.is_some() {
-            let class = call.module.unwrap_or(self.current_class());
-            self.w.bits(class);
+            match call.module {
+                Some(class) => self.entered_from_here(class),
+                None => _ = self.w.local_get(self.classes[self.frame.path.entered.len()]),
+            }
         }
         match (convention.floor.and(self.convention.floor), lent) {
             (Some(_), Some(lent)) if loose => {

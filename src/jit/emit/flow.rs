@@ -22,7 +22,7 @@ impl Emitter<'_> {
 
     /// The state in which a block starts. A slot of no one type stays in memory alone.
     fn frame_at(&mut self, pc: u32, shape: Shape) -> Frame {
-        let mut frame = Frame { scopes: shape.scopes, pc, uncharged_from: pc, ..Frame::default() };
+        let mut frame = Frame { path: shape.path, pc, uncharged_from: pc, ..Frame::default() };
         for (position, &known) in shape.slots.iter().enumerate() {
             frame.slots.push(known.map(|_| self.home(position, known)));
         }
@@ -116,11 +116,11 @@ impl Emitter<'_> {
     pub(super) fn jump(&mut self, target: u32, end: u32) -> Ended {
         self.charge(end, target);
         self.flush(0);
-        let Frame { stack, slots, scopes, .. } = self.frame.clone();
+        let Frame { stack, slots, path, .. } = self.frame.clone();
         let seen = Shape {
             slots: slots.iter().map(|slot| slot.and_then(Operand::narrowest)).collect(),
             stack: stack.iter().map(|operand| operand.narrowest()).collect(),
-            scopes,
+            path,
         };
         let Ok((block, shape)) = self.merge(target, seen) else { return Ended };
         let homes = self.frame_at(target, shape);

@@ -9,6 +9,7 @@ use super::{Emitter, Flow, slot_place};
 use crate::isa::Op;
 use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
 use crate::jit::context::{Context, Helper, MOST_SCOPES};
+use crate::jit::exit::Path;
 use crate::jit::feedback::WINDOW;
 use crate::runtime::table::{Entry, Table};
 use crate::runtime::{Tag, Value};
@@ -153,32 +154,25 @@ impl Emitter<'_> {
                 let operands = [self.current_class(), self.name(name), copy];
                 self.helper(Helper::Insert, Tag::STRING.0 as u32, &operands, Some(Tag::NULL));
             }
-            Action::Enter(name) if self.frame.scopes.len() < MOST_SCOPES => {
+            Action::Enter(name) if self.frame.path.entered.len() < MOST_SCOPES => {
                 let class = match name {
                     Some(name) => self.attribute(name)?,
                     None => self.pop_early(None)?,
                 };
                 let class = self.narrow(class, Tag::CLASS)?;
                 self.replace(0, &[]);
-                self.frame.scopes.push(name);
-                let depth = self.frame.scopes.len();
+                self.entered_from_here(class);
+                self.frame.path.entered.push(name);
+                let depth = self.frame.path.entered.len();
                 if self.classes.len() == depth {
                     self.classes.push(self.w.reserve(ValType::I64));
                 }
-                self.w.bits(class).local_set(self.classes[depth]);
+                self.w.local_set(self.classes[depth]);
                 let unit = self.unit();
                 unit.deepest_scope = unit.deepest_scope.max(depth);
             }
-            // Only the machine knows the classes that the caller entered.
-            Action::Leave { to_root, first_slot, end_slot }
-                if to_root || !self.frame.scopes.is_empty() =>
-            {
-                if to_root {
-                    self.w.local_get(self.classes[0]).i64_const(self.environment.root.into());
-                    self.w.i64_ne();
-                    self.exit_if();
-                }
-                self.frame.scopes.truncate(if to_root { 0 } else { self.frame.scopes.len() - 1 });
+            Action::Leave { to_root, first_slot, end_slot } => {
+                self.leave(to_root);
                 (first_slot..end_slot).for_each(|slot| self.set_slot(slot, Operand::NULL));
             }
             Action::CallValue { count, tail } => {
@@ -203,8 +197,37 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    /// Pushes a class as the new current one.
+    pub(super) fn entered_from_here(&mut self, class: Operand) {
+        let current = self.current_class();
+        self.w.bits(current).i64_const(1).i64_add().i64_const(32).i64_shl().bits(class).i64_or();
+    }
+
+    fn leave(&mut self, to_root: bool) {
+        let (class, root) = (self.classes[0], self.environment.root);
+        if !to_root && self.frame.path.entered.pop().is_some() {
+            return;
+        }
+        if !to_root {
+            let before = self.w.local_get(class).i64_const(32).i64_shr_u().keep_int();
+            self.w.bits(before).i64_eqz();
+            self.exit_if();
+            self.w.bits(before).i64_const(1).i64_sub().local_set(class);
+            self.frame.path.left.get_or_insert(false);
+        } else if self.site().began_outside_root {
+            self.w.i64_const(root.into()).local_set(class);
+            self.frame.path = Path { left: Some(true), entered: Vec::new() };
+        } else {
+            // A call that began in root leaves nothing of its caller's, and can still loop.
+            self.w.local_get(class).i32_wrap_i64().i32_const(root as i32).i32_ne();
+            self.exit_if();
+            self.frame.path.entered.clear();
+        }
+    }
+
+    /// Only the handle is to be read.
     pub(super) fn current_class(&self) -> Operand {
-        Operand::Bits(Tag::CLASS, self.classes[self.frame.scopes.len()])
+        Operand::Bits(Tag::CLASS, self.classes[self.frame.path.entered.len()])
     }
 
     fn name(&self, name: u32) -> Operand {

@@ -20,7 +20,7 @@ use wasm_encoder::ValType;
 
 use super::body::{Body, Label, Operand, PAYLOAD, Place, VALUE, held_in};
 use super::context::{Context, Helper};
-use super::exit::{Exit, Saved, Waiting};
+use super::exit::{Exit, Path, Saved, Waiting};
 use super::feedback::{Feedback, Observed, Site, Type, WINDOW, widen};
 use super::unit::{Convention, Shape, Unit};
 use crate::runtime::{Tag, Value};
@@ -60,7 +60,7 @@ struct Frame {
     stack: Vec<Operand>,
     /// Each slot's value if it is in a local too; memory always has it.
     slots: Vec<Option<Operand>>,
-    scopes: Vec<Option<u32>>,
+    path: Path,
     /// In a loose function: how many values of `stack` came from memory, whose top has not moved.
     pulled: u32,
     /// The first instruction that the fuel has not been charged for.
@@ -86,7 +86,7 @@ pub struct Emitter<'a> {
     wanted: u32,
     /// By position (slots, then stack) and carrier: the locals that hold values between blocks.
     homes: Vec<[Option<u32>; 3]>,
-    /// The locals with the handles of the current class and of those entered since.
+    /// The locals with the current class, as [`Convention::class`] has it, and those entered since.
     classes: Vec<u32>,
     /// The local for each [`Slab`] that the function uses.
     slabs: [Option<u32>; 2],
@@ -189,7 +189,7 @@ impl<'a> Emitter<'a> {
                     _ => return Err(self.become_loose()),
                 };
                 let (slots, stack) = (arrival.slots.clone(), top(height).collect());
-                self.merge(arrival.pc, Shape { slots, stack, scopes: Vec::new() })?;
+                self.merge(arrival.pc, Shape { slots, stack, path: Path::default() })?;
             } else if arrival.pc == self.layout.start {
                 let arguments = match self.layout.parameters as usize {
                     0 => top(self.unit().arity).collect(),
@@ -290,8 +290,7 @@ impl<'a> Emitter<'a> {
         waiting: Option<Waiting>,
         module: Option<Operand>,
     ) -> Ended {
-        let Frame { stack, scopes, pulled, uncharged_from, pc, has_folded, popped, .. } =
-            &self.frame;
+        let Frame { stack, path, pulled, uncharged_from, pc, has_folded, popped, .. } = &self.frame;
         let mut saved = Vec::new();
         let stack = stack[..stack.len() - usize::from(*has_folded)].iter().chain(popped);
         let exchange = self.exchange(0);
@@ -310,12 +309,12 @@ impl<'a> Emitter<'a> {
             });
         };
         stack.for_each(|&operand| save(&mut self.w, operand));
-        let entered = self.classes.iter().skip(1).take(scopes.len());
+        let entered = self.classes.iter().skip(1).take(path.entered.len());
         let entered = entered.map(|&class| Operand::Bits(Tag::CLASS, class));
         entered.chain(module).for_each(|class| save(&mut self.w, class));
         self.w.size(self.exits.len() << 8 | saved.len()).br(Label::Exit);
-        let (pc, uncharged_from, pulled, scopes) = (*pc, *uncharged_from, *pulled, scopes.clone());
-        self.exits.push(Exit { pc, uncharged_from, pulled, saved, scopes, waiting, is_bail });
+        let (pc, uncharged_from, pulled, path) = (*pc, *uncharged_from, *pulled, path.clone());
+        self.exits.push(Exit { pc, uncharged_from, pulled, saved, path, waiting, is_bail });
         Ended
     }
 }
