@@ -2,3 +2,8 @@
 //! an rlib, and that optimisation takes a tenth off the download.
 
 pub use cairn_vm::*;
+
+/// Smaller and faster than the standard one. It is chosen here so that users of the library choose their own.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
