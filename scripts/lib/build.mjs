@@ -37,7 +37,7 @@ function shrink(path) {
   writeFileSync(path, blankPanics(readFileSync(path)));
   const passes = [
     // A large function that is merged into its one caller compresses worse.
-    "--one-caller-inline-max-function-size=100",
+    "--one-caller-inline-max-function-size=30",
     ...["-Oz", "-Oz"],
     // Functions of one family then lie together, where gzip sees what they share.
     "--reorder-functions-by-name",
@@ -54,8 +54,13 @@ const stages = {
     async make() {
       need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
       const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
-      // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
-      const cargo = ["--no-default-features", "--example", "engine", "--config", "profile.release.opt-level='s'"];
+      const settings = [
+        // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
+        "profile.release.opt-level='s'",
+        // Even at s, the standard library's `#[inline]` functions are copied up to a cost of 325.
+        "target.wasm32-unknown-unknown.rustflags=['-Cllvm-args=-inlinehint-threshold=90']",
+      ];
+      const cargo = ["--no-default-features", "--example", "engine", ...settings.flatMap((it) => ["--config", it])];
       runAside("wasm-pack", ["build", ...flags, "--out-name", "cairn_vm", "--", ...cargo]);
       shrink("pkg/wasm/cairn_vm_bg.wasm");
       await minify("pkg/wasm/cairn_vm.js");
