@@ -1,9 +1,9 @@
 // In the engine a panic is a bare trap: its message and its place in the source are worked out, and then shown to no
 // one. Stable Rust cannot leave that work out, so it is blanked here, in place, for wasm-opt to sweep away.
 
-const SECTION = { custom: 0, code: 10, data: 11 };
+const SECTION = { custom: 0, code: 10 };
 const FUNCTION_NAMES = 1;
-const OPCODE = { unreachable: 0x00, end: 0x0b, i32Const: 0x41 };
+const OPCODE = { unreachable: 0x00, end: 0x0b };
 
 /** The standard library's functions that do nothing but panic. One that is missed here only costs bytes. */
 const PANICKING = [
@@ -54,7 +54,8 @@ function sectionsOf(wasm, id) {
   return new Reader(wasm.subarray("\0asm".length + 4)).sections(id);
 }
 
-function trapAtOnce(wasm) {
+/** Changes `wasm`, a Buffer with a module that still has its functions' names. Every check stays, and still traps. */
+export function blankPanics(wasm) {
   const imported = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).filter(({ kind }) => kind === "function");
   const bodies = sectionsOf(wasm, SECTION.code)[0].list((code) => code.sized());
   const names = sectionsOf(wasm, SECTION.custom).find((section) => section.sized().toString() === "name");
@@ -65,31 +66,5 @@ function trapAtOnce(wasm) {
     // The first zero says that the function has no locals.
     body.fill(OPCODE.unreachable).fill(OPCODE.end, body.length - 1);
   }
-}
-
-/** A `Location` is four words: the address and length of a file's name, a line and a column. */
-function blankLocations(wasm) {
-  const [{ start, bytes }] = sectionsOf(wasm, SECTION.data)[0].list((data) => {
-    const [mode, opcode] = data.take(2);
-    if (mode !== 0 || opcode !== OPCODE.i32Const) throw new Error("a data segment has no fixed address");
-    const start = data.number();
-    data.take(1);
-    return { start, bytes: data.sized() };
-  });
-  const files = [];
-  for (let at = 0; at + 16 <= bytes.length; at += 4) {
-    const [from, length] = [bytes.readUInt32LE(at) - start, bytes.readUInt32LE(at + 4)];
-    if (from < 0 || !/^[^\0]+\.rs\0$/.test(bytes.toString("latin1", from, from + length + 1))) continue;
-    bytes.fill(0, at, at + 16);
-    // The linker may have let a short constant share the name's last bytes.
-    files.push(bytes.subarray(from, from + length - ".rs".length));
-  }
-  for (const file of files) file.fill(0);
-}
-
-/** Changes `wasm`, a Buffer with a module that still has its functions' names. Every check stays, and still traps. */
-export function blankPanics(wasm) {
-  trapAtOnce(wasm);
-  blankLocations(wasm);
   return wasm;
 }
