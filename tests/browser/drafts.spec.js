@@ -65,6 +65,22 @@ test("opening an example or a link leaves the draft recoverable", async ({ app, 
   await app.expectSource("; mine");
 });
 
+test("old drafts are cleared out together, and that can be undone", async ({ app, page }) => {
+  await app.visit();
+  await page.evaluate(() => {
+    for (let n = 1; n <= 14; n++) {
+      const source = n === 14 ? "\n" : `; number ${n}`;
+      localStorage.setItem(`cairn.draft.${n}`, JSON.stringify({ version: 1, savedAt: n, source }));
+    }
+  });
+  const rows = app.dialog.getByRole("listitem");
+  await app.press("Drafts", "Delete all but the newest 10", "Undo deleting all but the newest 10", "Close", "Drafts");
+  await expect(rows).toHaveCount(13);
+  await app.press("Delete all but the newest 10", "Close", "Drafts");
+  await expect(rows).toHaveCount(10);
+  await expect(rows.last()).toContainText("number 4");
+});
+
 test("blocked storage is said, and the playground still works", async ({ app, page }) => {
   await page.addInitScript(() => {
     for (const area of ["localStorage", "sessionStorage"]) {

@@ -6,6 +6,9 @@ import { define } from "../components/session-element.js";
 import { deleteDraft, listDrafts, saveDraft, titleOf, type Draft } from "../page/drafts.js";
 import { Dialog } from "./dialog.js";
 
+/** How many drafts a clearing-out spares. None is ever deleted unasked. */
+const RECENT = 10;
+
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export class DraftsDialog extends Dialog {
@@ -52,12 +55,34 @@ export class DraftsDialog extends Dialog {
   }
 
   protected override content(): TemplateResult {
+    const older = this.#drafts.slice(RECENT).filter(({ id, document }) => document && id !== this.workspace.draft);
+    const cleared = older.every(({ id }) => this.#deleted.has(id));
+    const clear = (): void => {
+      for (const draft of older) this.#setDeleted(draft, !cleared);
+    };
     return html`<p class="note">
         ${this.#drafts.length === 0 ? "None yet. " : ""}Whatever you edit is kept here, in this browser.
       </p>
+      ${
+        older.length > 0
+          ? html`<p>
+              <button @click=${clear}>${cleared ? "Undo deleting" : "Delete"} all but the newest ${RECENT}</button>
+            </p>`
+          : nothing
+      }
       <ul ?hidden=${this.#drafts.length === 0}>
         ${this.#drafts.map((draft) => html`<li>${this.#row(draft)}</li>`)}
       </ul>`;
+  }
+
+  #setDeleted({ id, document, savedAt }: Draft, deleted: boolean): void {
+    if (deleted) {
+      deleteDraft(id);
+      this.#deleted.add(id);
+    } else if (document && saveDraft(id, document, savedAt)) {
+      this.#deleted.delete(id);
+    }
+    this.requestUpdate();
   }
 
   #row(draft: Draft): TemplateResult {
@@ -71,12 +96,7 @@ export class DraftsDialog extends Dialog {
       this.workspace.openDraft(draft);
       this.close();
     };
-    const toggle = (): void => {
-      if (!deleted) deleteDraft(id);
-      if (!deleted) this.#deleted.add(id);
-      else if (saveDraft(id, document)) this.#deleted.delete(id);
-      this.requestUpdate();
-    };
+    const toggle = (): void => this.#setDeleted(draft, !deleted);
     const lines = count(document.source.trimEnd().split("\n").length, "line");
     return html`<button class="quiet open" aria-disabled=${deleted} @click=${open}>
         <span>${title}</span>

@@ -18,8 +18,8 @@ interface Saved extends Opening {
 }
 
 /** Each draft has a key of its own, so saving one never rewrites another. */
-export function saveDraft(id: string, document: ProgramDocument): boolean {
-  return store("localStorage", PREFIX + id, { version: VERSION, savedAt: Date.now(), ...document } satisfies Saved);
+export function saveDraft(id: string, document: ProgramDocument, savedAt = Date.now()): boolean {
+  return store("localStorage", PREFIX + id, { version: VERSION, savedAt, ...document } satisfies Saved);
 }
 
 export function deleteDraft(id: string): void {
@@ -30,7 +30,7 @@ export function newDraftId(): string {
   return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
-/** Newest first. */
+/** Newest first, without those that were emptied. */
 export function listDrafts(): Draft[] {
   return storedKeys("localStorage")
     .filter((key) => key.startsWith(PREFIX))
@@ -38,6 +38,7 @@ export function listDrafts(): Draft[] {
       const saved = recall("localStorage", key) as Partial<Saved> | null | undefined;
       const document = saved?.version === VERSION ? readDocument(saved) : undefined;
       if (!document && !(Number(saved?.version) > VERSION)) return [];
+      if (document && !document.source.trim() && !document.input) return [];
       return [{ id: key.slice(PREFIX.length), savedAt: Number(saved?.savedAt) || 0, document }];
     })
     .sort((a, b) => b.savedAt - a.savedAt);
