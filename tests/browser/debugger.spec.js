@@ -72,6 +72,13 @@ test("a breakpoint pauses forwards and backwards, and moves with edits", async (
   await expect(page.locator(".cm-gutter .breakpoint")).toHaveCount(0);
 });
 
+test("opening the timeline keeps the reason for a pause", async ({ app }) => {
+  await app.open({ source: COUNTING, breakpoints: [5] });
+  await app.press("Run", "Timeline");
+  await expect(app.page.locator("cairn-timeline")).toContainText(/of \d\d/);
+  await expect(app.state).toHaveText("Paused at a breakpoint · step 3");
+});
+
 test("a breakpoint takes a condition and a hit count", async ({ app, page }) => {
   await app.open({ source: COUNTING, breakpoints: [6] });
   await app.press("Breakpoints");

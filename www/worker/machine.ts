@@ -28,6 +28,8 @@ export class Machine {
   /** The last profile. It has no counts if it was stopped, so that it is not begun again unasked. */
   #profiled: { steps: number; counts?: Profile } | undefined;
   #scouted = false;
+  /** Whether the goal is the way back from scouting, which is no arrival of the user's. */
+  #returning = false;
 
   get busy(): boolean {
     return this.#goal !== undefined;
@@ -76,6 +78,7 @@ export class Machine {
       vm.start({ kind: "seek", step: vm.steps + SCOUTING_WORK });
       vm.advance(SCOUTING_WORK);
       this.#begin({ kind: "seek", step: this.#home });
+      this.#returning = true;
     }
   }
 
@@ -134,7 +137,7 @@ export class Machine {
 
   #arrive(progress: Progress, goal: Goal["kind"]): void {
     if (goal === "profile") this.#profiled = { steps: progress.steps, counts: this.vm.profile() };
-    else this.#arrival = { ...progress, goal };
+    else if (!this.#returning) this.#arrival = { ...progress, goal };
     this.#next();
   }
 
@@ -147,6 +150,7 @@ export class Machine {
 
   #begin(goal: Goal): void {
     this.#goal = this.#progress = undefined;
+    this.#returning = false;
     this.#chunk = FIRST_CHUNK;
     try {
       this.vm.start(goal);
