@@ -42,6 +42,12 @@ test("a damaged link says so, and opens no program", async ({ app, page }) => {
   await expect(app.editor).toContainText("Welcome");
 });
 
+test("Share says that a link to localhost works only here", async ({ app }) => {
+  await app.visit();
+  await app.press("Share");
+  await expect(app.dialog).toContainText("works only here");
+});
+
 test("a long link comes with a warning and the file", async ({ app, page }) => {
   const noise = Array.from({ length: 60 }, (_, i) => `; ${createHash("sha256").update(`${i}`).digest("hex")}`);
   await app.open(noise.join("\n"));
@@ -79,6 +85,11 @@ test("the iframe snippet shows the program, and keeps no drafts", async ({ app, 
   await framed.press("Step");
   await framed.expectStack("8");
   expect(await page.evaluate(() => localStorage.length)).toBe(0);
-  const [popup] = await Promise.all([page.context().waitForEvent("page"), framed.press("Open in playground")]);
+  await page.context().grantPermissions(["clipboard-write"]);
+  await framed.press("Variables", "Share");
+  await expect(framed.page.getByRole("heading", { name: "Calls" })).toBeVisible();
+  await expect(framed.page.getByText("Link copied")).toBeAttached();
+  const open = framed.page.getByRole("link", { name: "Open in playground" });
+  const [popup] = await Promise.all([page.context().waitForEvent("page"), open.click()]);
   await new Playground(popup).expectStack("8");
 });

@@ -8,6 +8,7 @@ import { playgroundAddress, snippets, type Shared, type Snippet } from "../page/
 import { Dialog } from "./dialog.js";
 
 const LONG_LINK = 2000;
+const LOCAL_HOST = /^(localhost|127\.0\.0\.1|\[::1\])$/;
 
 /** Copies the link as it opens, and offers the other ways to pass a program on. */
 export class ShareDialog extends Dialog {
@@ -24,6 +25,12 @@ export class ShareDialog extends Dialog {
         border-color: var(--_accent);
         color: var(--_accent);
         font-weight: 650;
+      }
+      @media (max-width: 400px) {
+        button[aria-pressed] {
+          flex: auto;
+          padding: 0 0.4em;
+        }
       }
       textarea {
         background: var(--_raised);
@@ -74,6 +81,14 @@ export class ShareDialog extends Dialog {
           )}
         </div>
         <p class="note">${snippet.about}</p>
+        ${
+          LOCAL_HOST.test(location.hostname)
+            ? html`<p class="note">
+                This playground is on your own computer, so the address works only here. To reach others,
+                <a href="manual/hosting.html" target="_blank">host a copy</a>.
+              </p>`
+            : nothing
+        }
         <textarea
           readonly
           rows="7"

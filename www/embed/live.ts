@@ -4,6 +4,7 @@ import { handleShortcut } from "../components/actions.js";
 import { Controls } from "../components/controls.js";
 import { Editor } from "../components/editor.js";
 import { Input } from "../components/input.js";
+import { Links } from "../components/links.js";
 import { Output } from "../components/output.js";
 import type { SessionElement } from "../components/session-element.js";
 import { Stack } from "../components/stack.js";
@@ -11,10 +12,9 @@ import { Status } from "../components/status.js";
 import type { Opening } from "../engine/document.js";
 import { Engine } from "../engine/engine.js";
 import { Session } from "../engine/session.js";
+import { WideVariables } from "../panels/wide-variables.js";
 import type { CellName, Frame } from "./frame.js";
-import { Links } from "./links.js";
 import type { Program } from "./program.js";
-import { Variables } from "./variables.js";
 
 const engine = new Engine();
 
@@ -107,10 +107,15 @@ export class Live {
       input: new Input(),
       controls: new Controls(),
       stack: new Stack(),
-      variables: new Variables({ session, open: (opening) => session.load(opening) }, () => editor),
+      variables: new WideVariables({ session, open: (opening) => session.load(opening) }, () => editor),
       output: new Output(),
       status: new Status(),
-      links: new Links(original, () => this.#playgroundAddress(), this.#frame),
+      links: new Links({
+        original,
+        address: () => this.#playgroundAddress(),
+        variables: this.#frame.cell("variables"),
+        say: (problem) => this.#frame.say(problem),
+      }),
     };
     this.#components = Object.values(components);
     for (const [cell, component] of Object.entries(components)) {

@@ -1,11 +1,11 @@
 import { css, html, nothing, type TemplateResult } from "lit";
-import { ExternalLink } from "lucide";
 import { handleShortcut } from "../components/actions.js";
 import "../components/controls.js";
 import "../components/editor.js";
+import type { Editor } from "../components/editor.js";
 import { messageOf } from "../components/format.js";
-import { icon } from "../components/icon.js";
 import "../components/input.js";
+import { Links } from "../components/links.js";
 import "../components/output.js";
 import { define, SessionElement } from "../components/session-element.js";
 import "../components/stack.js";
@@ -13,6 +13,7 @@ import "../components/status.js";
 import { base } from "../components/theme.js";
 import type { Engine } from "../engine/engine.js";
 import { Session } from "../engine/session.js";
+import { WideVariables } from "../panels/wide-variables.js";
 import { applyTheme } from "./preferences.js";
 import { playgroundAddress } from "./snippets.js";
 
@@ -30,6 +31,7 @@ export class Frame extends SessionElement {
           "controls controls" auto
           "editor stack" minmax(0, 3fr)
           "editor output" minmax(0, 1.4fr)
+          "variables variables" auto
           "status status" auto / minmax(0, 3fr) minmax(0, 2fr);
         gap: 1px;
         height: 100dvh;
@@ -54,6 +56,10 @@ export class Frame extends SessionElement {
       cairn-output {
         grid-area: output;
       }
+      cairn-wide-variables {
+        grid-area: variables;
+        height: 35dvh;
+      }
       .status {
         grid-area: status;
       }
@@ -64,15 +70,21 @@ export class Frame extends SessionElement {
         main {
           grid-template:
             "controls" auto "editor" minmax(110px, 3fr) "status" auto "stack" minmax(130px, 2fr)
-            "output" minmax(70px, 1fr) / minmax(0, 1fr);
+            "output" minmax(70px, 1fr) "variables" auto / minmax(0, 1fr);
         }
       }
     `,
   ];
 
+  readonly #variables: WideVariables;
+  #links: Links | undefined;
+
   constructor(engine: Engine) {
     super();
-    this.session = new Session(engine, { source: "" });
+    const session = (this.session = new Session(engine, { source: "" }));
+    const editor = (): Editor => this.renderRoot.querySelector("cairn-editor") as Editor;
+    this.#variables = new WideVariables({ session, open: (opening) => session.load(opening) }, editor);
+    this.#variables.hidden = true;
     applyTheme(new URLSearchParams(location.search).get("theme"));
     addEventListener("keydown", (event) => handleShortcut(event, this.session), { capture: true });
     addEventListener("hashchange", () => void this.#openLink());
@@ -85,12 +97,12 @@ export class Frame extends SessionElement {
       <h1 class="unseen">Cairn</h1>
       <div class="controls row">
         <cairn-controls .session=${session}></cairn-controls>
-        <button class="quiet" @click=${this.#openInPlayground}>${icon(ExternalLink)}Open in playground</button>
-        ${this.problem ? html`<p class="problem" role="alert">${this.problem}</p>` : nothing}
+        ${this.#links} ${this.problem ? html`<p class="problem" role="alert">${this.problem}</p>` : nothing}
       </div>
       <cairn-editor .session=${session}></cairn-editor>
       <cairn-stack .session=${session}></cairn-stack>
       <cairn-output .session=${session}></cairn-output>
+      ${this.#variables}
       <div class="status">
         <cairn-input
           .session=${session}
@@ -102,14 +114,17 @@ export class Frame extends SessionElement {
   }
 
   async #openLink(): Promise<void> {
-    await this.#attempt(async () => this.session.load(await this.session.engine.call("decodeLink", location.hash)));
-  }
-
-  readonly #openInPlayground = (): Promise<void> =>
-    this.#attempt(async () => void open(`${playgroundAddress()}#${await this.session.link()}`, "_blank", "noopener"));
-
-  async #attempt(work: () => Promise<void>): Promise<void> {
-    this.problem = await work().then(() => undefined, messageOf);
+    const { session } = this;
+    const say = (problem: string): void => void (this.problem = problem);
+    try {
+      const original = await session.engine.call("decodeLink", location.hash);
+      this.#links = new Links({ original, address: playgroundAddress, variables: this.#variables, say });
+      this.#links.session = session;
+      session.load(original);
+      say("");
+    } catch (error) {
+      say(messageOf(error));
+    }
   }
 }
 

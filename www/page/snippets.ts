@@ -49,7 +49,7 @@ export const snippets: Snippet[] = [
     name: "Iframe",
     about: "For sites that allow no scripts of your own.",
     write: ({ base, fragment }) =>
-      `<iframe src="${escapeHtml(`${base}?embed#${fragment}`)}" title="A Cairn program" width="100%" height="480" loading="lazy"></iframe>\n`,
+      `<iframe src="${escapeHtml(`${base}?embed#${fragment}`)}" title="A Cairn program" width="100%" height="480" loading="lazy" allow="clipboard-write" style="box-sizing: border-box; border: 1px solid #8886; border-radius: 10px"></iframe>\n`,
   },
 ];
 

@@ -1,9 +1,9 @@
 import { css } from "lit";
 import { define } from "../components/session-element.js";
-import { VariablesPanel } from "../panels/variables.js";
+import { VariablesPanel } from "./variables.js";
 
 /** The playground's panel with its sections side by side, since an embed has more width than height. */
-export class Variables extends VariablesPanel {
+export class WideVariables extends VariablesPanel {
   static override styles = [
     VariablesPanel.styles,
     css`
@@ -19,4 +19,4 @@ export class Variables extends VariablesPanel {
   ];
 }
 
-define("cairn-embed-variables", Variables);
+define("cairn-wide-variables", WideVariables);

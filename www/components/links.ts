@@ -1,15 +1,25 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { ArrowUpRight, Undo2 } from "lucide";
-import { messageOf } from "../components/format.js";
-import { icon } from "../components/icon.js";
-import { define, SessionElement } from "../components/session-element.js";
-import { base } from "../components/theme.js";
+import { messageOf } from "./format.js";
+import { icon } from "./icon.js";
+import { define, SessionElement } from "./session-element.js";
+import { base } from "./theme.js";
 import type { Opening, ProgramDocument } from "../engine/document.js";
-import type { Frame } from "./frame.js";
 
 /** The link is made once the reader has paused for this long, so that making it never delays a step. */
 const LINK_DELAY_MS = 200;
 const COPIED_MS = 2000;
+
+/** What the buttons need of the embed or iframe around them. */
+interface Surroundings {
+  /** The author's program. */
+  original: Opening;
+  /** The playground's address, if there is one. */
+  address: () => string | undefined;
+  /** The element to show and hide. */
+  variables: HTMLElement;
+  say: (problem: string) => void;
+}
 
 /** An embed's lesser buttons: back to the author's program, the variables, a link, and the full playground. */
 export class Links extends SessionElement {
@@ -38,19 +48,15 @@ export class Links extends SessionElement {
     `,
   ];
 
-  readonly #original: Opening;
-  readonly #address: () => string | undefined;
-  readonly #frame: Frame;
+  readonly #around: Surroundings;
   /** The latest link, and the state that it opens. */
   #link: { url: string; document: ProgramDocument; position: number } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #copied = false;
 
-  constructor(original: Opening, address: () => string | undefined, frame: Frame) {
+  constructor(around: Surroundings) {
     super();
-    this.#original = original;
-    this.#address = address;
-    this.#frame = frame;
+    this.#around = around;
   }
 
   override disconnectedCallback(): void {
@@ -67,8 +73,8 @@ export class Links extends SessionElement {
 
   protected override render(): TemplateResult {
     const playground = this.#playground();
-    const edited = this.session.document.source !== this.#original.source;
-    const expanded = !this.#frame.cell("variables").hidden;
+    const edited = this.session.document.source !== this.#around.original.source;
+    const expanded = !this.#around.variables.hidden;
     return html`<button
         part="link"
         aria-label="Undo all edits"
@@ -101,7 +107,7 @@ export class Links extends SessionElement {
 
   /** Only a web address: a `javascript:` one would run on a click. */
   #playground(): string | undefined {
-    const address = this.#address();
+    const address = this.#around.address();
     if (!address || !URL.canParse(address, document.baseURI)) return undefined;
     const url = new URL(address, document.baseURI);
     url.hash = "";
@@ -122,10 +128,10 @@ export class Links extends SessionElement {
   }
 
   #withLink(use: (url: string) => unknown): void {
-    this.#frame.say("");
+    this.#around.say("");
     this.#makeLink()
       .then(use)
-      .catch((error: unknown) => this.#frame.say(messageOf(error)));
+      .catch((error: unknown) => this.#around.say(messageOf(error)));
   }
 
   readonly #open = (event: Event): void => {
@@ -152,12 +158,12 @@ export class Links extends SessionElement {
   }
 
   readonly #toggleVariables = (): void => {
-    this.#frame.cell("variables").toggleAttribute("hidden");
+    this.#around.variables.toggleAttribute("hidden");
     this.requestUpdate();
   };
 
   readonly #revert = (): void => {
-    this.session.load(this.#original);
+    this.session.load(this.#around.original);
     this.session.dispatchEvent(new Event("edit"));
   };
 }
