@@ -82,3 +82,13 @@ test("each step is announced, and the focus stays on Step at the end", async ({ 
   await expect(spoken).toHaveText("Finished in 2 steps. Printed 2. 0 values on the stack");
   await expect(app.button("Step")).toBeFocused();
 });
+
+test.describe("on a touch screen", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+
+  test("the editor's text is large enough, once focused, that a phone does not zoom", async ({ app }) => {
+    await app.visit();
+    await app.editor.tap();
+    await expect(app.editor).toHaveCSS("font-size", "16px");
+  });
+});

@@ -5,7 +5,7 @@ test("tokens and diagnostics fall in the right place after emoji and combining m
   await app.open('push "😀e\u0301" ; 👩‍👩‍👧\n  pusj 1');
   await expect(page.locator(".token-string")).toHaveText('"😀e\u0301"');
   await expect(page.locator(".cm-lintRange-error")).toHaveText("pusj");
-  await expect(app.status).toContainText(/did you mean .push/i);
+  await expect(app.status).toContainText("did you mean push?");
   await expect(app.button("Run")).toBeDisabled();
   await app.press("1 problem");
   await page.getByRole("button", { name: /Use push/ }).click();

@@ -40,6 +40,35 @@ test("a single Step that takes long can be stopped", async ({ app, page }) => {
   await app.expectStack("1", "2");
 });
 
+test("Stop works during a sort that would take minutes", async ({ app }) => {
+  // 100,000 references to two 8 MB strings that differ only at their ends.
+  const source = `push "x"\n${"dup\nadd\n".repeat(23)}dup
+    add "a"
+    set_local a
+    add "b"
+    set_local b
+    push_array
+  more:
+    random 2
+    get_local a
+    get_local b
+    ternary
+    add
+    dup
+    length
+    cmp_lt 100000
+    if_true more
+    sort`;
+  await app.open({ source, breakpoints: [source.split("\n").length] });
+  await app.press("Run");
+  await expect(app.state).toContainText("breakpoint");
+  await app.press("Step", "Stop");
+  await expect(app.status.getByRole("alert")).toContainText("too long");
+  await expect(app.state).toContainText("Paused");
+  await expect(app.currentLine).toHaveText("sort");
+  await expect(app.stack).toContainText("100,000");
+});
+
 test("a worker that stays silent is replaced", async ({ app, page }) => {
   await page.clock.install();
   await app.open("push 4");
@@ -96,8 +125,9 @@ test("a 64 MB string opens a page at a time", async ({ app }) => {
 });
 
 test("a 100,000-line source can be edited and run", async ({ app, page }) => {
-  await app.open(`push 0\n${"add 1\n".repeat(100_000)}`);
+  await app.open("push 0");
   await app.editor.press("Control+End");
+  await page.keyboard.insertText(`\n${"add 1\n".repeat(100_000)}`);
   await page.keyboard.insertText("print");
   await expect(page.locator(".token-builtin")).toHaveText("print");
   await app.press("Run");

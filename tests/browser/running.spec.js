@@ -59,6 +59,22 @@ test("an error marks its line and keeps its operands, and Back walks to the caus
   await expect(app.currentLine).toHaveText("push 0");
 });
 
+test("operands have the names that the effect gives them", async ({ app }) => {
+  await app.open({ source: "push 7\npush_array\npush 0\nset_index", step: 3 });
+  await expect(app.stack.locator(".tag")).toHaveText(["operand index", "operand container", "operand value"]);
+  await app.open({ source: "push 9\npush 7\nsub 4", step: 2 });
+  await expect(app.stack.locator(".tag")).toHaveText(["operand A"]);
+  expect(await app.stack.innerText()).toMatch(/7[^]*9/);
+});
+
+test("a message sets its code apart, and leaves the program's own backticks alone", async ({ app }) => {
+  await app.open({ source: 'push "`a`"\nmul 2', step: 2 });
+  await expect(app.status.locator("code")).toHaveText(["mul"]);
+  await expect(app.status).toContainText('"`a`"');
+  await app.open({ source: 'fail "`b`"', step: 2 });
+  await expect(app.status).toContainText("`b`");
+});
+
 test("the stack shows where each call begins", async ({ app }) => {
   await app.open({ source: FACTORIAL, step: 8 });
   await expect(app.stack.locator(".boundary")).toHaveText([/fact/, /fact/]);

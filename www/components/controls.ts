@@ -53,6 +53,9 @@ export class Controls extends SessionElement {
           min-height: 36px;
           padding: 0 0.5em;
         }
+        .pair:has(> select:not(.playing)) > button:first-child {
+          border-radius: calc(var(--_radius) * 0.75);
+        }
         svg.icon,
         select:not(.playing) {
           display: none;

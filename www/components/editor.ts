@@ -26,7 +26,10 @@ import { editorStyle } from "../editor/style.js";
 import { define, SessionElement } from "./session-element.js";
 import { base } from "./theme.js";
 
-/** The source, with the run drawn over it. It fires "cursor" when the cursor comes to another line, and "problems" when their number changes. */
+/**
+ * The source, with the run drawn over it. It fires "cursor" when the cursor comes to another line, and "problems" when
+ * their number changes.
+ */
 export class Editor extends SessionElement {
   static override properties = { readonly: { type: Boolean }, bytes: { type: Boolean }, heat: { attribute: false } };
   declare readonly: boolean;
@@ -149,7 +152,7 @@ export class Editor extends SessionElement {
         "aria-description": "To leave, press Escape and then Tab.",
         tabindex: "0",
       }),
-      EditorView.domEventHandlers({ beforeinput: replaceSelection }),
+      EditorView.domEventHandlers({ beforeinput: insertText }),
       EditorView.domEventObservers({
         pointerdown: () => (this.#touched = true),
         blur: () => (this.#touched = false),
@@ -175,11 +178,14 @@ export class Editor extends SessionElement {
   }
 }
 
-/** Left to itself, Chromium carries the replaced text's colour over in a style attribute, which a strict policy reports. */
-function replaceSelection({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
+/**
+ * Left to itself, Chromium carries a replaced text's colour over in a style attribute, which a strict policy reports,
+ * and takes minutes to insert thousands of lines.
+ */
+function insertText({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
   const { state } = view;
-  if (inputType !== "insertText" || data === null || isComposing || state.readOnly || state.selection.main.empty)
-    return false;
+  if (inputType !== "insertText" || data === null || isComposing || state.readOnly) return false;
+  if (state.selection.main.empty && !data.includes("\n")) return false;
   view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
   return true;
 }

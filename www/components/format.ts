@@ -15,7 +15,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The reference's text, in which backticks mark code. */
+/** A quoted string, which is the program's own text, or else code between backticks. */
+const QUOTED_OR_CODE = /("(?:[^"\\]|\\.)*"?|`[^`]+`)/;
+
+/** The engine's text, in which backticks mark code. */
 export function prose(text: string): (string | TemplateResult)[] {
-  return text.split("`").map((part, i) => (i % 2 === 1 ? html`<code>${part}</code>` : part));
+  return text
+    .split(QUOTED_OR_CODE)
+    .map((part, i) => (i % 2 === 1 && part.startsWith("`") ? html`<code>${part.slice(1, -1)}</code>` : part));
 }

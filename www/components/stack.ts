@@ -31,6 +31,7 @@ export class Stack extends SessionElement {
         min-height: 0;
         padding: 6px 14px 12px;
         overflow: hidden auto;
+        container-type: inline-size;
       }
       ol,
       .ground {
@@ -105,6 +106,11 @@ export class Stack extends SessionElement {
         color: var(--_mark);
         font-size: 0.76em;
         font-weight: 600;
+      }
+      @container (width < 290px) {
+        .tag span {
+          font-size: 0;
+        }
       }
       .origin {
         flex: none;
@@ -228,11 +234,14 @@ export class Stack extends SessionElement {
   #stone({ index, value }: Stone, { stack, next }: Snapshot): TemplateResult {
     const { session } = this;
     const top = index === stack.total - 1;
-    const operand = !session.frame?.activity && index >= stack.total - (next?.operands ?? 0);
+    const position = index - stack.total + (next?.operands ?? 0);
+    const operand = next && !session.frame?.activity && position >= 0 ? operandLabel(next, position) : undefined;
+    // The text is slotted so that it is part of the region's own text, which a shadow tree's is not.
     return html`<li class="stone ${value.type} ${top ? "top" : ""} ${operand ? "operand" : ""}" data-text=${value.text}>
       <span class="place" data-place=${top ? "top" : number(index)}></span>
       <cairn-value part="stone" exportparts="value, type" .session=${session} .value=${value}>
-        ${operand ? html`<span class="tag" title="${next?.name ?? ""} takes this">operand</span>` : nothing}
+        <span slot="text">${value.text}</span>
+        ${operand ? html`<span class="tag" title="${next?.name ?? ""} takes this">${operand}</span>` : nothing}
         <button
           class="quiet small origin"
           aria-label="Where did this come from?"
@@ -244,6 +253,17 @@ export class Stack extends SessionElement {
       </cairn-value>
     </li>`;
   }
+}
+
+/** Where there are several, an operand has the name that the effect gives it: "operand B". The deepest is number 0. */
+function operandLabel(
+  { text, effect, operands }: NonNullable<Snapshot["next"]>,
+  position: number,
+): TemplateResult | string {
+  const names = effect.split("->")[0].trim().split(" ");
+  const named = names.length > 1 && names.length >= operands && names.every((name) => /^\w+$/.test(name));
+  // A call takes its function too, which the callee's effect leaves out.
+  return named && !text.startsWith("call") ? html`<span>operand </span>${names[position]}` : "operand";
 }
 
 /** A line under each call's values, the innermost call's first. */

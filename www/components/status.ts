@@ -52,6 +52,9 @@ export class Status extends SessionElement {
         margin: 0 0.5em 0 0.25em;
         color: var(--_ink);
       }
+      .state + p:not(.note) code {
+        font-weight: 600;
+      }
       .calls {
         max-height: 6em;
         overflow: auto;
@@ -119,7 +122,7 @@ function pauseReason(arrival: Progress | undefined): string {
 }
 
 function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof nothing {
-  if (problem) return html`<p>${problem.message}</p>`;
+  if (problem) return html`<p>${prose(problem.message)}</p>`;
   if (activity?.fraction !== undefined)
     return html`<progress aria-label="Progress" .value=${activity.fraction}></progress>`;
   if (activity) return nothing;
@@ -136,7 +139,8 @@ function detail({ problem, snapshot, activity }: Frame): TemplateResult | typeof
 function errorDetail({ kind, message, calls, omittedCalls }: RunError): TemplateResult {
   const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, called on line ${line}</li>`);
   if (omittedCalls) trail.splice(calls.length / 2, 0, html`<li>… ${count(omittedCalls, "more call")} …</li>`);
-  return html`<p>${message}</p>
+  // A failed assertion's message is the program's own text.
+  return html`<p>${kind === "assertion" ? message : prose(message)}</p>
     ${
       calls.length > 0
         ? html`<ol class="calls note" tabindex="0" aria-label="Calls that led here">
@@ -144,7 +148,7 @@ function errorDetail({ kind, message, calls, omittedCalls }: RunError): Template
           </ol>`
         : nothing
     }
-    ${kind === "limit" ? html`<slot name="limit"></slot>` : nothing}`;
+    ${kind === "limit" && message.includes("raise it") ? html`<slot name="limit"></slot>` : nothing}`;
 }
 
 function speak(session: Session, { stack, next, error, output }: Snapshot, printed: boolean): string {

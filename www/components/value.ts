@@ -48,8 +48,8 @@ export function entryRows(session: Session, entries: Entry[]): TemplateResult[] 
   );
 }
 
-/** A value with its type. A container opens, and only then are its entries fetched. */
-export class ValueRow extends SessionElement {
+/** A value with its type. A container opens, and only then are its entries fetched. A slot "text" can hold the text. */
+class ValueRow extends SessionElement {
   static override properties = { name: {}, value: { attribute: false }, open: { state: true } };
   declare name: string | undefined;
   declare value: ValueView;
@@ -135,6 +135,7 @@ export class ValueRow extends SessionElement {
 
   protected override render(): TemplateResult {
     const { name, value, open } = this;
+    const text = this.querySelector('[slot="text"]') ? html`<slot name="text"></slot>` : value.text;
     return html`<div class="line ${value.type} ${value.text.length > LONG_TEXT ? "long" : ""}">
         <span class="head">
           ${name ? html`<code class="name" title=${name}>${name}</code>` : nothing}
@@ -150,7 +151,7 @@ export class ValueRow extends SessionElement {
                 </button>`
               : nothing
           }
-          <code class="text" part="value" title=${value.text}>${value.text}</code> </span
+          <code class="text" part="value" title=${value.text}>${text}</code> </span
         ><span class="tail"><span class="type" part="type">${typeLabel(value)}</span> <slot></slot></span>
       </div>
       ${open && value.path ? html`<cairn-entries .session=${this.session} .path=${value.path}></cairn-entries>` : nothing}`;
@@ -158,7 +159,7 @@ export class ValueRow extends SessionElement {
 }
 
 /** A container's entries, a page at a time. */
-export class Entries extends SessionElement {
+class Entries extends SessionElement {
   static override properties = { path: { attribute: false }, start: { state: true } };
   declare path: Path;
   declare start: number | undefined;

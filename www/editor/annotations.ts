@@ -1,6 +1,8 @@
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { RangeSet, StateEffect, StateField, type Extension, type Text } from "@codemirror/state";
 import { Decoration, EditorView, gutter, ViewPlugin, type DecorationSet, type ViewUpdate } from "@codemirror/view";
+import { render } from "lit";
+import { prose } from "../components/format.js";
 import { count } from "../components/format.js";
 import type { Engine } from "../engine/engine.js";
 import type { Annotations, Extent } from "../worker/annotate.js";
@@ -85,7 +87,12 @@ class Annotator {
 function withFix({ from, to, severity, message, fix }: Annotations["diagnostics"][number]): Diagnostic {
   const apply = (view: EditorView, from: number, to: number): void =>
     view.dispatch({ changes: { from, to, insert: fix } });
-  return { from, to, severity, message, actions: fix ? [{ name: `Use ${fix}`, apply }] : [] };
+  const renderMessage = (): Node => {
+    const text = document.createElement("span");
+    render(prose(message), text);
+    return text;
+  };
+  return { from, to, severity, message, renderMessage, actions: fix ? [{ name: `Use ${fix}`, apply }] : [] };
 }
 
 function draw(doc: Text, { tokens, depths, effects, bytes }: Annotations): Drawn {

@@ -32,6 +32,12 @@ export const editorStyle = css`
       padding: 10px 0;
       caret-color: var(--_ink);
     }
+    /* Phones zoom in on smaller text when it takes the focus. */
+    @media (pointer: coarse) {
+      & .cm-content:focus {
+        font-size: max(16px, 1em);
+      }
+    }
     & .cm-line {
       padding: 0 12px 0 4px;
     }

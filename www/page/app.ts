@@ -142,7 +142,7 @@ export class App extends SessionElement {
       </button>`;
     return html`<header>
       <h1><img src="icon.svg" alt="" width="26" height="26" /><span>Cairn</span></h1>
-      <nav aria-label="Programs">
+      <nav aria-label="Open">
         ${opener("Examples", Library, ExamplesDialog)} ${opener("Drafts", FileClock, DraftsDialog)}
         ${opener("File", FolderOpen, FileDialog)}
       </nav>
@@ -157,7 +157,8 @@ export class App extends SessionElement {
     return html`${
       unsaved
         ? html`<p class="message failure">
-            This browser's storage is blocked or full, so edits are not being saved. Keep them with Share, or File.
+            This browser's storage is blocked or full, so edits are not being saved. Keep them with Share or File, or
+            make room in Drafts.
           </p>`
         : nothing
     }
@@ -181,7 +182,12 @@ export class App extends SessionElement {
       this.requestUpdate();
     };
     return html`<div class="switches" role="group" aria-label="Views">
-      <button class="quiet" aria-expanded=${preferred().timeline === true} @click=${toggleTimeline}>
+      <button
+        class="quiet"
+        title="The whole run, with Step over, Step out and Run backwards"
+        aria-expanded=${preferred().timeline === true}
+        @click=${toggleTimeline}
+      >
         ${icon(ChartSpline)}Timeline
       </button>
       ${(Object.keys(PANELS) as PanelName[]).map(

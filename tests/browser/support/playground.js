@@ -11,7 +11,7 @@ export class Playground {
     this.input = page.getByRole("textbox", { name: "Input" });
     this.stack = page.getByRole("region", { name: "Stack" });
     this.output = page.getByRole("region", { name: "Output" });
-    this.values = this.stack.locator(".stone > cairn-value > .line .text");
+    this.values = this.stack.locator('.stone [slot="text"]');
     this.state = page.locator("cairn-status .state");
     this.status = page.locator("cairn-status");
     this.currentLine = page.locator(".cm-current-line");
