@@ -75,6 +75,13 @@ test("a message sets its code apart, and leaves the program's own backticks alon
   await expect(app.status).toContainText("`b`");
 });
 
+test("neither a long message nor a view that opens hides the failing line", async ({ app }) => {
+  await app.open(`${"nop\n".repeat(60)}fail "${"long ".repeat(400)}"`);
+  await app.press("Run", "Variables", "Timeline");
+  await expect(app.state).toContainText("Error");
+  await expect(app.page.locator(".cm-failed-line")).toBeInViewport();
+});
+
 test("the stack shows where each call begins", async ({ app }) => {
   await app.open({ source: FACTORIAL, step: 8 });
   await expect(app.stack.locator(".boundary")).toHaveText([/fact/, /fact/]);

@@ -49,9 +49,20 @@ export class Editor extends SessionElement {
   #atStart = true;
   /** The place last scrolled to, so that the reader may scroll away from it. */
   #revealed = "";
+  /** A view that opens above or below must not hide the line that the run is at. */
+  readonly #resizes = new ResizeObserver(() => {
+    const view = this.#view;
+    if (view && this.#revealed && !this.#atStart && !view.hasFocus) reveal(view, view.state.field(runMarks).line);
+  });
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#resizes.observe(this);
+  }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    this.#resizes.disconnect();
     this.#view?.destroy();
     this.#view = this.#source = undefined;
   }

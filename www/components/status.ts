@@ -7,6 +7,8 @@ import { define, SessionElement } from "./session-element.js";
 import { base } from "./theme.js";
 
 const SPOKEN_VALUES = 3;
+/** A message past this length scrolls, so that it leaves the editor its room. */
+const LONG_MESSAGE = 200;
 
 /** Where the run stands, what comes next, and what went wrong. It also tells screen readers of each move. */
 export class Status extends SessionElement {
@@ -55,7 +57,8 @@ export class Status extends SessionElement {
       .state + p:not(.note) code {
         font-weight: 600;
       }
-      .calls {
+      .calls,
+      .long {
         max-height: 6em;
         overflow: auto;
       }
@@ -140,15 +143,16 @@ function errorDetail({ kind, message, calls, omittedCalls }: RunError): Template
   const trail = calls.map(({ name, line }) => html`<li>in <code>${name}</code>, called on line ${line}</li>`);
   if (omittedCalls) trail.splice(calls.length / 2, 0, html`<li>… ${count(omittedCalls, "more call")} …</li>`);
   // A failed assertion's message is the program's own text.
-  return html`<p>${kind === "assertion" ? message : prose(message)}</p>
-    ${
-      calls.length > 0
-        ? html`<ol class="calls note" tabindex="0" aria-label="Calls that led here">
-            ${trail}
-          </ol>`
-        : nothing
-    }
-    ${kind === "limit" && message.includes("raise it") ? html`<slot name="limit"></slot>` : nothing}`;
+  const text = kind === "assertion" ? message : prose(message);
+  return html`${message.length > LONG_MESSAGE ? html`<p class="long" tabindex="0">${text}</p>` : html`<p>${text}</p>`}
+  ${
+    calls.length > 0
+      ? html`<ol class="calls note" tabindex="0" aria-label="Calls that led here">
+          ${trail}
+        </ol>`
+      : nothing
+  }
+  ${kind === "limit" && message.includes("raise it") ? html`<slot name="limit"></slot>` : nothing}`;
 }
 
 function speak(session: Session, { stack, next, error, output }: Snapshot, printed: boolean): string {
