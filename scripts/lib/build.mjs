@@ -54,13 +54,8 @@ const stages = {
     async make() {
       need("rust", "wasm-target", "wasm-pack", "wasm-bindgen", "wasm-opt");
       const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
-      const settings = [
-        // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
-        "profile.release.opt-level='s'",
-        // Even at s, the standard library's `#[inline]` functions are copied up to a cost of 325.
-        "target.wasm32-unknown-unknown.rustflags=['-Cllvm-args=-inlinehint-threshold=90']",
-      ];
-      const cargo = ["--no-default-features", "--example", "engine", ...settings.flatMap((it) => ["--config", it])];
+      // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
+      const cargo = ["--no-default-features", "--example", "engine", "--config", "profile.release.opt-level='s'"];
       runAside("wasm-pack", ["build", ...flags, "--out-name", "cairn_vm", "--", ...cargo]);
       shrink("pkg/wasm/cairn_vm_bg.wasm");
       await minify("pkg/wasm/cairn_vm.js");

@@ -5,6 +5,8 @@
 const COPYING_SHARE: f64 = 0.11;
 /// A smaller state is copied in no time.
 const LARGE_BYTES: usize = 1 << 16;
+/// A replay this long still fits in a frame, so closer copies of a large state would be wasted.
+const LEAST_SPACING_MS: f64 = 7.0;
 const FIRST_GUESS_MS_PER_BYTE: f64 = 0.5e-6;
 
 /// How a run is recorded.
@@ -59,6 +61,6 @@ impl Pace {
 
     pub fn affords(&self, bytes: usize) -> bool {
         let copying_ms = self.ms_per_byte[0].min(self.ms_per_byte[1]) * bytes as f64;
-        bytes <= LARGE_BYTES || copying_ms <= COPYING_SHARE * self.running_ms
+        bytes <= LARGE_BYTES || self.running_ms >= LEAST_SPACING_MS.max(copying_ms / COPYING_SHARE)
     }
 }

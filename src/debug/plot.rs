@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::vm::Machine;
 
 /// Each costs a pause of the run, and half of them are taken again whenever the run doubles in length.
-const MOST_SAMPLES: usize = 320;
+const MOST_SAMPLES: usize = 256;
 
 /// The depths of the stack and the calls over a run, as parallel arrays.
 #[derive(Debug, Default, Serialize)]

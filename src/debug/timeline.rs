@@ -9,9 +9,9 @@ use crate::program::Program;
 use crate::vm::{Budget, Jit, Machine, Options, Status};
 
 /// Stopping for a sample leaves compiled code, so the first samples are this far apart.
-const FIRST_STRIDE: u64 = 4096;
+const FIRST_STRIDE: u64 = 8192;
 /// A run of no more work than this is plotted by running it again, with samples as close as are wanted.
-const SHORT_RUN_WORK: u64 = 1 << 19;
+const SHORT_RUN_WORK: u64 = 1 << 20;
 /// A seek leaves a bookmark this many steps short of its target, so that going back from there is quick.
 const BOOKMARK_LEAD: u64 = 1024;
 /// Up to this many steps, passing over traps is quicker than lifting them, which discards compiled code.

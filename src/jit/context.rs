@@ -142,7 +142,7 @@ extern "C" fn instantiate(context: &mut Context, literal: usize) -> u32 {
 }
 
 extern "C" fn concatenate(context: &mut Context, _: u32, a: u64, b: u64) -> u32 {
-    let [a, b] = [a, b].map(|bits| Value { tag: Tag::STRING, bits });
+    let (a, b) = (Value { tag: Tag::STRING, bits: a }, Value { tag: Tag::STRING, bits: b });
     context.attempt(|context| context.runtime.heap.concatenate(a, b))
 }
 

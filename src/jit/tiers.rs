@@ -18,6 +18,8 @@ const WARM_UP: u32 = 100_000;
 const OBSERVING: i32 = 10;
 const ENTERING: i32 = 40;
 const UNWINDING: i32 = 15;
+/// About the steps that a rebuilt call takes to reach an entry or its end.
+const TRUSTED_PER_CALL: u32 = 12;
 /// What may be spent on those without compiled code repaying it, before a rest.
 const CREDIT: i32 = 2500 * OBSERVING;
 /// The steps that the fused interpreter then takes undisturbed; it doubles while nothing helps.
@@ -49,6 +51,8 @@ pub struct Tiers {
     tolerance: u64,
     compilations: u32,
     stay: u32,
+    /// Steps that need no observing, since compiled code left them only for want of fuel.
+    trusted: u32,
 }
 
 impl Tiers {
@@ -66,6 +70,7 @@ impl Tiers {
             tolerance: u64::from(WARM_UP) + CREDIT as u64,
             compilations: 0,
             stay: SHORTEST_STAY,
+            trusted: 0,
         }
     }
 
@@ -108,6 +113,13 @@ impl Tiers {
             if let Some(unit) = linked.run(entry, context, core, stretch) {
                 self.feedback.bailed(core.code, unit, core.state.frame.pc);
             }
+            if let Some(innermost) = context.records.first() {
+                self.trusted = if innermost.fuel < 0 {
+                    TRUSTED_PER_CALL * context.records.len() as u32
+                } else {
+                    0
+                };
+            }
             let slots = core.code.functions[core.state.frame.function as usize].slots;
             if core.state.callers.len() > (linked.compiled.native_slots / slots) as usize {
                 self.feedback.went_deep(core.code, core.state);
@@ -122,7 +134,10 @@ impl Tiers {
             }
         }
         if core.state.steps == before {
-            self.feedback.observe(core.code, core.state);
+            match self.trusted.checked_sub(1) {
+                Some(left) => self.trusted = left,
+                None => self.feedback.observe(core.code, core.state),
+            }
             self.spend(OBSERVING);
         }
         if self.feedback.changed && (self.waste >= self.tolerance || self.is_forced_now()) {

@@ -23,22 +23,6 @@ const STRIDE: usize = 16;
 /// Room for a string to grow in before it first has to move.
 const LEAST_CAPACITY: usize = 60;
 
-/// Every ASCII character, in order. Appending one from here is a store; `String::push` is a call.
-const ASCII: &str = {
-    const CODES: [u8; 128] = {
-        let (mut codes, mut code) = ([0; 128], 0);
-        while code < 128 {
-            codes[code] = code as u8;
-            code += 1;
-        }
-        codes
-    };
-    match str::from_utf8(&CODES) {
-        Ok(text) => text,
-        Err(_) => unreachable!(),
-    }
-};
-
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub struct Buffer {
@@ -199,8 +183,7 @@ impl Value {
     #[inline(always)]
     fn push_short_ascii(self, text: &mut String) {
         for index in 0..self.bits >> LENGTH_SHIFT {
-            let code = (self.bits >> (8 * index)) as usize & 0x7F;
-            text.push_str(&ASCII[code..][..1]);
+            text.push(char::from((self.bits >> (8 * index)) as u8 & 0x7F));
         }
     }
 

@@ -225,9 +225,9 @@ impl Heap {
         }
     }
 
-    /// The slot of a key, and its hash if the table has an index.
+    /// The slot of a key. If the table has an index: also the key's hash, and its bucket if found.
     #[inline(always)]
-    pub fn search(&self, table: Value, key: Value) -> (Option<usize>, Option<Hash>) {
+    pub fn search(&self, table: Value, key: Value) -> (Option<usize>, Option<(Hash, usize)>) {
         let table = self.table(table);
         if table.entries.len() <= SCANNED {
             for (slot, entry) in table.entries.iter().enumerate() {
@@ -238,16 +238,20 @@ impl Heap {
             return (None, None);
         }
         let hash = self.hash(key);
-        let found = table.index.find(
-            hash.spread(),
-            #[inline(always)]
-            |at| {
-                at.hash == hash
-                    && (hash.0 >= Hash::EXACT
-                        || self.equal_keys(table.entries[at.slot as usize].key, key))
-            },
-        );
-        (found.map(|at| at.slot as usize), Some(hash))
+        let bucket = if hash.0 >= Hash::EXACT {
+            table.index.find_bucket_index(hash.spread(), |at| at.hash == hash)
+        } else {
+            self.search_by_key(table, hash, key)
+        };
+        let slot = bucket.and_then(|bucket| table.index.get_bucket(bucket));
+        (slot.map(|at| at.slot as usize), Some((hash, bucket.unwrap_or(0))))
+    }
+
+    #[inline(never)]
+    fn search_by_key(&self, table: &Table, hash: Hash, key: Value) -> Option<usize> {
+        table.index.find_bucket_index(hash.spread(), |at| {
+            at.hash == hash && self.equal_keys(table.entries[at.slot as usize].key, key)
+        })
     }
 
     #[inline(never)]
@@ -275,7 +279,7 @@ impl Heap {
         table.length += 1;
         table.relocated();
         match hash {
-            Some(hash) => table.index_slot(hash, slot),
+            Some((hash, _)) => table.index_slot(hash, slot),
             None if slot == SCANNED => self.build_index(target),
             None => {}
         }
@@ -296,10 +300,10 @@ impl Heap {
     /// Says whether the key was there.
     #[inline(never)]
     pub fn remove(&mut self, target: Value, key: Value) -> bool {
-        let (Some(slot), hash) = self.search(target, key) else { return false };
+        let (Some(slot), indexed) = self.search(target, key) else { return false };
         let table = &mut self.tables[target.handle()];
-        if let Some(hash) = hash
-            && let Ok(found) = table.index.find_entry(hash.spread(), |at| at.slot as usize == slot)
+        if let Some((_, bucket)) = indexed
+            && let Ok(found) = table.index.get_bucket_entry(bucket)
         {
             found.remove();
         }
