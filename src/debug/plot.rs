@@ -56,7 +56,9 @@ impl Sampler {
             return;
         }
         self.furthest = Sample::of(machine);
-        if machine.steps() >= self.due() {
+        // By work too, or a short run of heavy steps would have no shape.
+        let worked = self.samples.last().map_or(0, |last| machine.work().saturating_sub(last.work));
+        if machine.steps() >= self.due() || worked > self.stride {
             self.samples.push(self.furthest);
         }
         if self.samples.len() > MOST_SAMPLES {
