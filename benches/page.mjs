@@ -24,6 +24,16 @@ const ENDLESS = {
   printing: "push 0\nagain:\nadd 1\ndup\nmod 1000\nif_true again\ndup\nprint\njump again",
 };
 
+const API_WORKER = `import { init, Vm } from "/pkg/index.js";
+onmessage = async ({ data }) => {
+  await init();
+  const vm = new Vm({ historyBytes: 0 });
+  vm.load(data);
+  const start = performance.now();
+  vm.run();
+  postMessage(performance.now() - start);
+};`;
+
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 /** Milliseconds from a click until the machine is at rest and the page is redrawn and laid out. */
@@ -52,6 +62,7 @@ export default async function benchPage() {
   await init();
   const server = await serve({ "/pkg/": "pkg", "/": "dist" });
   server.pages.set("/blank", { body: "" });
+  server.pages.set("/api-worker.js", { body: API_WORKER, headers: { "content-type": "text/javascript" } });
   const browser = await chromium.launch(chromiumOptions());
   try {
     const page = await browser.newPage({ serviceWorkers: "block" });
@@ -92,21 +103,17 @@ export default async function benchPage() {
       };
       const api = async () => {
         await page.goto(`${server.origin}/blank`);
-        return page.evaluate(async (source) => {
-          const { init, Vm } = await import("/pkg/index.js");
-          await init();
-          const vm = new Vm({ historyBytes: 0 });
-          vm.load(source);
-          const start = performance.now();
-          vm.run();
-          return performance.now() - start;
+        return page.evaluate((source) => {
+          const worker = new Worker("/api-worker.js", { type: "module" });
+          worker.postMessage(source);
+          return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
         }, source);
       };
       const pairs = await repeat(3, async () => [await button(), await api()]);
       const [run, plain] = [0, 1].map((side) => Math.min(...pairs.map((pair) => pair[side])));
       runs[name] = { "Run button ms": Math.round(run), "API ms": Math.round(plain), ratio: +(run / plain).toFixed(2) };
     }
-    console.log("The Run button, recording history, against vm.run() recording none (best of 3)");
+    console.log("The Run button, recording history, against vm.run() in a worker, recording none (best of 3)");
     console.table(runs);
   } finally {
     await browser.close();

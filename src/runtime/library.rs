@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::array::Element;
+use super::array::{Array, Element};
 use super::{Fault, Heap, Outcome, Tag, Value, number};
 use crate::error::ErrorKind;
 use crate::syntax::parse_number;
@@ -208,28 +208,43 @@ impl Heap {
             let array = self.array_mut(target);
             ints.iter().enumerate().for_each(|(index, &int)| array.set(index, Value::int(int)));
         } else {
-            let mut elements: Vec<Value> = array.iter().collect();
-            self.expect_sortable(&elements)?;
-            elements.sort_by(|&a, &b| self.partial_order(a, b).unwrap_or(Ordering::Equal));
+            self.expect_sortable(array)?;
+            let mut ranked: Vec<(u64, Value)> =
+                array.iter().map(|it| (self.rank(it), it)).collect();
+            ranked.sort_by(|a, b| {
+                a.0.cmp(&b.0).then_with(|| self.partial_order(a.1, b.1).unwrap_or(Ordering::Equal))
+            });
             let array = self.array_mut(target);
-            elements.iter().enumerate().for_each(|(index, &element)| array.set(index, element));
+            ranked.iter().enumerate().for_each(|(index, &(_, element))| array.set(index, element));
         }
         self.spend(32 * length * u64::from(length.max(1).ilog2()));
         Ok(target)
     }
 
-    fn expect_sortable(&self, elements: &[Value]) -> Outcome<()> {
+    /// A word that orders numbers, or strings, as they are ordered but for ties. With it most
+    /// comparisons touch no string's buffer.
+    fn rank(&self, value: Value) -> u64 {
+        if value.is_number() {
+            // Adding zero makes -0.0 positive. A negative float's bits sort in reverse.
+            let bits = (value.to_float() + 0.0).to_bits();
+            return bits ^ ((bits as i64 >> 63) as u64 | 1 << 63);
+        }
+        let bytes = self.bytes(&value);
+        (0..8).fold(0, |rank, index| rank << 8 | u64::from(*bytes.get(index).unwrap_or(&0)))
+    }
+
+    fn expect_sortable(&self, elements: &Array) -> Outcome<()> {
         const WANTED: &str = "all numbers or all strings";
-        let first = elements[0];
+        let first = elements.get(0);
         if !first.is_number() {
             self.expect(first, Tag::STRING, WANTED)?;
         }
         let fits = |other: &Value| other.tag == first.tag || other.is_number() && first.is_number();
-        if let Some(&misfit) = elements.iter().find(|other| !fits(other)) {
+        if let Some(misfit) = elements.iter().find(|other| !fits(other)) {
             return Err(self.wrong_type(WANTED, &[first, misfit]));
         }
         match elements.iter().find(|element| element.is_nan()) {
-            Some(&nan) => Err(self.wrong_value("numbers that have an order", nan)),
+            Some(nan) => Err(self.wrong_value("numbers that have an order", nan)),
             None => Ok(()),
         }
     }

@@ -29,7 +29,7 @@ impl Uncommon<'_> {
         let binary = |op, Binary { a, b, result }| (op, [a, b, b], result);
         let (op, [a, b, c], result) = match *operation {
             Operation::Apply { op, operands, result } => (op, operands, result),
-            Operation::Add(it) => binary(Op::Add, it),
+            Operation::Add(it) | Operation::AddAndJump(it, _) => binary(Op::Add, it),
             Operation::Sub(it) => binary(Op::Sub, it),
             Operation::Mul(it) => binary(Op::Mul, it),
             Operation::Div(it) => binary(Op::Div, it),
@@ -243,6 +243,16 @@ impl Fused {
                         }
                     }
                     Operation::Jump { ref edge } => follow!(edge),
+                    Operation::AddAndJump(ref it, ref edge) => {
+                        let (a, b) = (windows.get(it.a), windows.get(it.b));
+                        let (sum, overflows) = (a.bits as i64).overflowing_add(b.bits as i64);
+                        if a.tag == Tag::INT && b.tag == Tag::INT && !overflows {
+                            windows.set(it.result, Value::int(sum));
+                        } else {
+                            apply!(operation);
+                        }
+                        follow!(edge);
+                    }
                     Operation::JumpToLabel { label, height } => {
                         let labels = &code.program.functions[calls.frame.function as usize].labels;
                         let label = or_break!(windows.get(label).as_int());

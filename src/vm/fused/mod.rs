@@ -114,6 +114,8 @@ enum Operation {
     If { op: Op, orders: Orders, when: bool, a: Address, b: Address, edge: Edge },
     IfTrue { when: bool, condition: Address, edge: Edge },
     Jump { edge: Edge },
+    /// The end of most loops.
+    AddAndJump(Binary, Edge),
     JumpToLabel { label: Address, height: i32 },
     Call { function: u32, resume: Resume },
     CallValue { tail: bool, callee: Address, count: u32, resume: Resume },

@@ -239,7 +239,13 @@ impl Translator<'_> {
             self.emit(Operation::Count { start: self.counted_to, end: next });
         }
         let edge = self.edge(target, next);
-        self.emit(Operation::Jump { edge });
+        if let Some(last) = self.last_operation()
+            && let Operation::Add(binary) = *last
+        {
+            *last = Operation::AddAndJump(binary, edge);
+        } else {
+            self.emit(Operation::Jump { edge });
+        }
     }
 
     fn last_operation(&mut self) -> Option<&mut Operation> {
@@ -250,7 +256,10 @@ impl Translator<'_> {
 impl Operation {
     fn edge_mut(&mut self) -> Option<&mut Edge> {
         match self {
-            Self::If { edge, .. } | Self::IfTrue { edge, .. } | Self::Jump { edge } => Some(edge),
+            Self::If { edge, .. }
+            | Self::IfTrue { edge, .. }
+            | Self::Jump { edge }
+            | Self::AddAndJump(_, edge) => Some(edge),
             _ => None,
         }
     }
