@@ -5,7 +5,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::diagnostics::{assemble, refusal};
-use super::{error, to_js};
+use super::{Answer, error, to_js};
 use crate::program::{Dialect, Program};
 use crate::{bytecode, text};
 
@@ -51,13 +51,13 @@ struct OpenedFile<'a> {
 }
 
 #[wasm_bindgen(js_name = openFile, unchecked_return_type = "OpenedFile")]
-pub fn open_file(bytes: &[u8]) -> Result<JsValue, JsValue> {
+pub fn open_file(bytes: &[u8]) -> Answer {
     let (source, kind) = if bytecode::is_file(bytes) {
         (disassemble(bytes, None)?, "bytecode")
     } else {
         (text::decode(bytes).map_err(|not_text| error(&not_text.to_string()))?, "source")
     };
-    Ok(to_js(&OpenedFile { source: &source, kind }))
+    to_js(&OpenedFile { source: &source, kind })
 }
 
 #[derive(Serialize, Tsify)]
@@ -68,7 +68,7 @@ struct ByteLine {
 }
 
 #[wasm_bindgen(js_name = byteLines, unchecked_return_type = "ByteLine[]")]
-pub fn byte_lines(source: &str) -> Result<JsValue, JsValue> {
+pub fn byte_lines(source: &str) -> Answer {
     let mut lines: Vec<ByteLine> = Vec::new();
     for bytecode::InstructionBytes { line, hex, .. } in
         assemble(source)?.bytes_of_lines(0..=u32::MAX)
@@ -78,7 +78,7 @@ pub fn byte_lines(source: &str) -> Result<JsValue, JsValue> {
             _ => lines.push(ByteLine { line, hex }),
         }
     }
-    Ok(to_js(&lines))
+    to_js(&lines)
 }
 
 /// One field of an instruction.
@@ -91,7 +91,7 @@ struct ByteField {
 }
 
 #[wasm_bindgen(js_name = explainBytes, unchecked_return_type = "ByteField[]")]
-pub fn explain_bytes(source: &str, line: u32) -> Result<JsValue, JsValue> {
+pub fn explain_bytes(source: &str, line: u32) -> Answer {
     let (program, mut fields) = (assemble(source)?, Vec::new());
     for instruction in program.bytes_of_lines(line..=line) {
         for part in
@@ -100,5 +100,5 @@ pub fn explain_bytes(source: &str, line: u32) -> Result<JsValue, JsValue> {
             fields.push(ByteField { bits: part.digits, label: part.role, meaning: part.meaning });
         }
     }
-    Ok(to_js(&fields))
+    to_js(&fields)
 }

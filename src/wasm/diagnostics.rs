@@ -5,7 +5,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::settings::Settings;
-use super::{error, to_js};
+use super::{Answer, error, to_js};
 use crate::program::Program;
 use crate::syntax::{self, Severity, Utf16Cursor};
 use crate::{analysis, expect};
@@ -61,7 +61,8 @@ pub(super) fn refusal(errors: &[syntax::Diagnostic], text: Option<&str>) -> JsVa
         (_, 0) => error(&format!("line {}: {first}", first.place.line)),
         (_, more) => error(&format!("line {}: {first} (and {more} more)", first.place.line)),
     };
-    _ = js_sys::Reflect::set(&thrown, &"diagnostics".into(), &to_js(&present_errors(errors, text)));
+    let diagnostics = to_js(&present_errors(errors, text)).unwrap_or_default();
+    _ = js_sys::Reflect::set(&thrown, &"diagnostics".into(), &diagnostics);
     thrown
 }
 
@@ -102,7 +103,7 @@ struct FunctionEffect {
 }
 
 #[wasm_bindgen(unchecked_return_type = "Analysis")]
-pub fn analyze(source: &str) -> JsValue {
+pub fn analyze(source: &str) -> Answer {
     let mut report = Analysis {
         dialect: syntax::detect_dialect(source).name(),
         diagnostics: Vec::new(),
@@ -142,7 +143,7 @@ struct Mismatch {
 }
 
 #[wasm_bindgen(js_name = checkExpectations, unchecked_return_type = "Mismatch[]")]
-pub fn check_expectations(source: &str, settings: &Settings) -> JsValue {
+pub fn check_expectations(source: &str, settings: &Settings) -> Answer {
     let found = expect::check(source, settings.options()).into_iter();
     to_js(
         &found

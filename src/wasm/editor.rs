@@ -4,12 +4,12 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::to_js;
+use super::{Answer, to_js};
 use crate::editor::{self, Class};
 use crate::program::Dialect;
 
 #[wasm_bindgen(js_name = tokenKinds, unchecked_return_type = "string[]")]
-pub fn token_kinds() -> JsValue {
+pub fn token_kinds() -> Answer {
     to_js(&Class::ALL.map(Class::name).as_slice())
 }
 
@@ -20,17 +20,17 @@ pub fn highlight(source: &str, from: usize, to: usize) -> Vec<usize> {
 }
 
 #[wasm_bindgen(unchecked_return_type = "Completions | undefined")]
-pub fn complete(source: &str, offset: usize) -> JsValue {
+pub fn complete(source: &str, offset: usize) -> Answer {
     to_js(&editor::complete(source, offset))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Hover | undefined")]
-pub fn hover(source: &str, offset: usize) -> JsValue {
+pub fn hover(source: &str, offset: usize) -> Answer {
     to_js(&editor::hover(source, crate::assemble(source).ok().as_ref(), offset))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Definition | undefined")]
-pub fn definition(source: &str, offset: usize) -> JsValue {
+pub fn definition(source: &str, offset: usize) -> Answer {
     to_js(&editor::definition(source, offset))
 }
 
@@ -58,7 +58,7 @@ struct ReferenceEntry {
 }
 
 #[wasm_bindgen(unchecked_return_type = "ReferenceEntry[]")]
-pub fn reference() -> JsValue {
+pub fn reference() -> Answer {
     let mut entries = Vec::new();
     for dialect in [Dialect::Compact, Dialect::Object] {
         for entry in editor::reference(dialect) {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{error, to_js};
+use super::{Answer, error, to_js};
 use crate::link::{self, Link};
 
 #[derive(Serialize, Tsify)]
@@ -64,19 +64,19 @@ pub fn encode_link(
 }
 
 #[wasm_bindgen(js_name = decodeLink, unchecked_return_type = "OpenedLink")]
-pub fn decode_link(url_or_fragment: &str) -> Result<JsValue, JsValue> {
+pub fn decode_link(url_or_fragment: &str) -> Answer {
     let link = Link::decode(url_or_fragment).map_err(|refusal| error(&refusal.to_string()))?;
     let breakpoints = link.breakpoints.iter().map(|breakpoint| Breakpoint {
         line: breakpoint.line,
         hit_count: breakpoint.hit_count,
         condition: breakpoint.condition.as_deref(),
     });
-    Ok(to_js(&OpenedLink {
+    to_js(&OpenedLink {
         source: &link.source,
         input: &link.input,
         breakpoints: breakpoints.collect(),
         watches: &link.watches,
         // No run gets further than JavaScript can count.
         step: (link.step as f64).min(js_sys::Number::MAX_SAFE_INTEGER),
-    }))
+    })
 }

@@ -17,9 +17,12 @@ export type Status = "ready" | "paused" | "finished" | "error";
 export type TypeName = "null" | "int" | "float" | "string" | "array" | "set" | "dict" | "class" | "function";
 "#;
 
-fn to_js(value: &impl Serialize) -> JsValue {
-    // Only an int beyond 2^53 could fail, and nothing here counts that high.
-    serde_wasm_bindgen::to_value(value).unwrap_or_default()
+/// What an export gives for a JavaScript value. Never a bare one: Node 20 aborts if the caller of
+/// such an export is deoptimised during the call.
+type Answer = Result<JsValue, JsValue>;
+
+fn to_js(value: &impl Serialize) -> Answer {
+    Ok(serde_wasm_bindgen::to_value(value)?)
 }
 
 fn error(message: &str) -> JsValue {

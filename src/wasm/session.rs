@@ -8,7 +8,7 @@ use super::bytes::load_bytes;
 use super::diagnostics::assemble;
 use super::links::{GivenBreakpoint, read_breakpoints};
 use super::settings::Settings;
-use super::{error, to_js};
+use super::{Answer, error, to_js};
 use crate::debug::{Debugger, Goal, Span, Window};
 use crate::program::Program;
 use crate::report::Report;
@@ -80,7 +80,7 @@ impl Session {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Progress")]
-    pub fn advance(&mut self, work: f64) -> JsValue {
+    pub fn advance(&mut self, work: f64) -> Answer {
         to_js(&self.0.advance(work as u64))
     }
 
@@ -89,23 +89,23 @@ impl Session {
     }
 
     #[wasm_bindgen(js_name = setBreakpoints, unchecked_return_type = "StopState[]")]
-    pub fn set_breakpoints(&mut self, breakpoints: Vec<GivenBreakpoint>) -> JsValue {
+    pub fn set_breakpoints(&mut self, breakpoints: Vec<GivenBreakpoint>) -> Answer {
         to_js(&self.0.set_breakpoints(&read_breakpoints(&breakpoints)))
     }
 
     #[wasm_bindgen(js_name = setWatches, unchecked_return_type = "StopState[]")]
-    pub fn set_watches(&mut self, variables: Vec<String>) -> JsValue {
+    pub fn set_watches(&mut self, variables: Vec<String>) -> Answer {
         to_js(&self.0.set_watches(&variables))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Report")]
-    pub fn result(&self) -> JsValue {
+    pub fn result(&self) -> Answer {
         to_js(&Report::from(self.0.machine()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "string")]
-    pub fn output(&self) -> JsValue {
-        self.0.machine().output().into()
+    pub fn output(&self) -> Answer {
+        Ok(self.0.machine().output().into())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Snapshot")]
@@ -117,7 +117,7 @@ impl Session {
         output_count: usize,
         call_start: Option<usize>,
         call_count: usize,
-    ) -> JsValue {
+    ) -> Answer {
         to_js(&self.0.snapshot(Window {
             stack: Span { start: stack_start, count: stack_count },
             output: Span { start: output_start, count: output_count },
@@ -126,28 +126,28 @@ impl Session {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Page<Entry>")]
-    pub fn children(&self, path: &[usize], start: usize, count: usize) -> Result<JsValue, JsValue> {
+    pub fn children(&self, path: &[usize], start: usize, count: usize) -> Answer {
         let page = self.0.children(path, Span { start: Some(start), count });
-        page.map(|page| to_js(&page)).ok_or_else(|| error("the path leads to nothing at this step"))
+        to_js(&page.ok_or_else(|| error("the path leads to nothing at this step"))?)
     }
 
     #[wasm_bindgen(js_name = outputLines, unchecked_return_type = "Page<string>")]
-    pub fn output_lines(&mut self, start: usize, count: usize) -> JsValue {
+    pub fn output_lines(&mut self, start: usize, count: usize) -> Answer {
         to_js(&self.0.output_lines(Span { start: Some(start), count }))
     }
 
     #[wasm_bindgen(js_name = heapGraph, unchecked_return_type = "HeapGraph")]
-    pub fn heap_graph(&self, max_nodes: usize, max_slots: usize) -> JsValue {
+    pub fn heap_graph(&self, max_nodes: usize, max_slots: usize) -> Answer {
         to_js(&self.0.heap_graph(max_nodes, max_slots))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Plot")]
-    pub fn plot(&self, points: usize) -> JsValue {
+    pub fn plot(&self, points: usize) -> Answer {
         to_js(&self.0.plot(points))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Profile")]
-    pub fn profile(&self) -> JsValue {
+    pub fn profile(&self) -> Answer {
         to_js(&self.0.profile())
     }
 }

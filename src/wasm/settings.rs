@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::to_js;
+use super::{Answer, to_js};
 use crate::debug::Recording;
 use crate::vm::{self, Jit, Options};
 
@@ -76,7 +76,7 @@ struct Limits {
 }
 
 #[wasm_bindgen(js_name = defaultLimits, unchecked_return_type = "Limits")]
-pub fn default_limits() -> JsValue {
+pub fn default_limits() -> Answer {
     let vm::Limits { heap_bytes, stack_values, call_entries, steps } = vm::Limits::default();
     to_js(&Limits { heap_bytes, stack_values, call_entries, steps })
 }
