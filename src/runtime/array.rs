@@ -177,14 +177,14 @@ impl Array {
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
         if self.length == self.capacity {
-            self.resize_storage(self.len() + (self.len() / 2).max(6));
+            self.grow_storage(self.len() + (self.len() / 2).max(6));
         }
         self.set(self.len(), value);
         self.length += 1;
     }
 
     #[inline(never)]
-    fn resize_storage(&mut self, capacity: usize) {
+    fn grow_storage(&mut self, capacity: usize) {
         let words = capacity * self.element.words();
         let mut storage = std::mem::take(&mut self.spilled).into_vec();
         let was_inline = storage.is_empty();
@@ -199,8 +199,15 @@ impl Array {
     #[inline(always)]
     pub fn release_spare(&mut self) {
         if self.capacity > 2 * self.length + 16 {
-            self.resize_storage(self.len() + INLINE_WORDS);
+            self.shrink();
         }
+    }
+
+    /// Into new storage, so that the old is freed whole.
+    #[cold]
+    fn shrink(&mut self) {
+        *self = self.slice(0..self.len());
+        self.relocated();
     }
 
     pub fn remove(&mut self, index: usize) {

@@ -113,10 +113,10 @@ impl Buffer {
         let reach = std::mem::take(&mut self.reach) as usize;
         if reach < self.text.len() {
             self.characters = self.characters_before(reach) as u32;
-            self.text.truncate(reach);
-            self.text.shrink_to_fit();
+            // Shrunk in place, each remnant would keep a hole that the next long string just misses.
+            self.text = self.text[..reach].to_owned();
             self.offsets.retain(|&at| (at as usize) < reach);
-            self.offsets.shrink_to_fit();
+            self.offsets = self.offsets.clone();
             self.relocated();
         }
         BUFFER_BYTES + reach as u64

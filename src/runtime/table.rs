@@ -143,7 +143,10 @@ impl Table {
             kept += usize::from(entry.key.tag != Tag::ABSENT);
         }
         self.entries.truncate(kept);
-        self.entries.shrink_to(capacity);
+        if self.entries.capacity() > capacity {
+            // Into new storage, so that the old is freed whole.
+            self.entries = self.entries.clone();
+        }
         if self.len() <= SCANNED {
             self.index = HashTable::new();
         }
