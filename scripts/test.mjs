@@ -74,7 +74,8 @@ const stages = {
   },
   heavy() {
     need("rust");
-    run("cargo", ["run", "--locked", "--quiet", "--release", "--bin", "cairn", "--", "test", "tests/heavy"]);
+    const test = ["test", "--max-steps", "1000000000", "tests/heavy"];
+    run("cargo", ["run", "--locked", "--quiet", "--release", "--bin", "cairn", "--", ...test]);
   },
   async node() {
     await built();
