@@ -102,6 +102,10 @@ pub enum Label {
     /// The slow path of an instruction, and the place after it.
     Slow,
     Done,
+    /// A search of a table: its end, its giving up, and its loop.
+    Found,
+    Unsure,
+    Chain,
     Unnamed,
 }
 
@@ -192,9 +196,9 @@ impl Body {
 
     forward! {
         local_get(u32) local_set(u32) local_tee(u32) call(u32) return_call(u32) return_ unreachable
-        select else_ i32_const(i32) i64_const(i64) f64_const(f64)
+        select drop else_ i32_const(i32) i64_const(i64) f64_const(f64)
         i32_add i32_sub i32_mul i32_and i32_or i32_shl i32_shr_u i32_eqz i32_eq i32_ne i32_lt_s
-        i32_lt_u i32_gt_u i32_ge_u i32_le_u i32_wrap_i64 i32_div_u i32_rem_u
+        i32_lt_u i32_gt_u i32_ge_u i32_le_u i32_wrap_i64 i32_div_u i32_rem_u i32_rotl
         i64_add i64_sub i64_mul i64_div_u i64_rem_u i64_and i64_or i64_xor i64_shl i64_shr_s i64_shr_u
         i64_eqz i64_eq i64_ne i64_lt_s i64_le_s i64_gt_s i64_ge_s i64_gt_u i64_ge_u i64_extend_i32_u
         i64_ctz i64_lt_u i64_trunc_sat_f64_s i64_reinterpret_f64
@@ -221,7 +225,7 @@ impl Body {
     pub fn block(&mut self, label: Label) -> &mut Self {
         self.labels.push(label);
         match label {
-            Label::Loop(_) => self.sink().loop_(BlockType::Empty),
+            Label::Loop(_) | Label::Chain => self.sink().loop_(BlockType::Empty),
             Label::Exit => self.sink().block(BlockType::Result(ValType::I32)),
             _ => self.sink().block(BlockType::Empty),
         };

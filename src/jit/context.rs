@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::feedback::WINDOW;
 use crate::isa::Op;
 use crate::program::Program;
+use crate::runtime::table::Entry;
 use crate::runtime::{Console, Outcome, Runtime, Tag, Value};
 
 /// The most classes that one compiled call enters.
@@ -42,6 +43,9 @@ pub struct Context {
     pub frames_end: usize,
     pub locals_room: usize,
     pub native_bytes: usize,
+    /// The class of those frames, as a call takes it, and their two scopes.
+    pub frame_class: u64,
+    pub frame_scopes: [u32; 2],
     pub heap_work: u64,
     pub console: Console,
     program: Rc<Program>,
@@ -107,6 +111,8 @@ impl Context {
             frames_end: 0,
             locals_room: 0,
             native_bytes: 0,
+            frame_class: 0,
+            frame_scopes: [0; 2],
             heap_work: 0,
             console: Console::default(),
             program: Rc::clone(program),
@@ -154,10 +160,11 @@ fn keyed(context: &mut Context, tag: u32, table: u64, key: u64) -> (Value, Value
     (Value { tag: Tag::DICT, bits: table }, key)
 }
 
-/// Gives the key's slot plus one, or 0.
-extern "C" fn locate(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {
+/// Gives the address of the key's entry, or 0.
+extern "C" fn locate(context: &mut Context, tag: u32, table: u64, key: u64) -> usize {
     let (table, key) = keyed(context, tag, table, key);
-    context.runtime.heap.search(table, key).0.map_or(0, |slot| slot as u32 + 1)
+    let heap = &context.runtime.heap;
+    heap.locate(table, key).map_or(0, |slot| heap.table(table).address + slot * size_of::<Entry>())
 }
 
 extern "C" fn insert(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {

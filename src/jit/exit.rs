@@ -48,8 +48,17 @@ pub struct Exit {
     pub saved: Vec<Saved>,
     pub path: Path,
     pub waiting: Option<Waiting>,
-    /// A fast path failed here.
-    pub is_bail: bool,
+    pub cause: Cause,
+}
+
+/// What an exit tells the feedback.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// A fast path failed.
+    Bail,
+    /// A function that is not deep calls one that is.
+    DeepCallee,
+    Other,
 }
 
 /// What the machine keeps of a compiled function.

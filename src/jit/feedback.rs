@@ -2,11 +2,12 @@
 
 use crate::isa::Op;
 use crate::runtime::array::Element;
-use crate::runtime::{Tag, Value};
+use crate::runtime::{Callable, Heap, Tag, Value};
 use crate::vm::State;
 use crate::vm::action::{Action, Linked, effect};
 use crate::vm::code::Code;
 use crate::vm::local_maps::LocalMaps;
+use crate::vm::state::Frame;
 
 /// Larger functions are left to the interpreter.
 const MOST_INSTRUCTIONS: u32 = 20_000;
@@ -14,6 +15,9 @@ const MOST_SLOTS: u32 = 250;
 /// The most of the stack that one compiled call keeps in its own locals.
 pub const WINDOW: usize = 32;
 const MOST_TARGETS: usize = 64;
+/// The most calls in one turn of a recursion that are looked for.
+const LONGEST_CYCLE: usize = 64;
+const MOST_PLACES: usize = 4;
 /// After so many failures, a fast path gets a slow path beside it.
 const BAILS_BEFORE_LENIENCE: u8 = 8;
 /// Set in a call's target, beside its `init` function, when a class was called.
@@ -97,8 +101,8 @@ pub struct Site {
     pub operands: [Seen; 4],
     /// The functions called, the indexes or counts computed, or the lengths scattered.
     pub targets: Vec<u32>,
-    /// Where the attribute was first found.
-    pub slot: Option<u32>,
+    /// Where the attribute, or the constant key, was found.
+    pub slots: Vec<u32>,
     /// At a `goroot`: the call had begun in another class than root.
     pub began_outside_root: bool,
     /// A call starts here, or a jump leads back here.
@@ -111,6 +115,21 @@ pub struct Site {
 impl Site {
     pub fn is_lenient(&self) -> bool {
         self.bails >= BAILS_BEFORE_LENIENCE
+    }
+
+    /// It changes whenever the site learns something.
+    fn knowledge(&self) -> impl PartialEq + use<> {
+        (self.ran, self.operands, self.targets.len(), self.slots.len(), self.began_outside_root)
+    }
+
+    /// Gives the key's value.
+    fn note_slot(&mut self, heap: &Heap, table: Value, key: Value) -> Option<Value> {
+        let slot = heap.locate(table, key)?;
+        let entry = heap.table(table).slots()[slot];
+        if entry.key.is(key) {
+            remember(&mut self.slots, slot as u32, MOST_PLACES);
+        }
+        Some(entry.value)
     }
 }
 
@@ -129,7 +148,7 @@ pub struct Observed {
     /// One for each instruction, and the end.
     pub sites: Vec<Site>,
     pub arrivals: Vec<Arrival>,
-    /// It calls itself to a depth that the native stack cannot hold.
+    /// See `emit::recursion`.
     pub is_deep: bool,
 }
 
@@ -215,8 +234,7 @@ impl Feedback {
         }
 
         let (site, linked) = (&mut observed.sites[at], code.linked[pc as usize]);
-        let before =
-            (site.ran, site.operands, site.targets.len(), site.slot, site.began_outside_root);
+        let before = site.knowledge();
         site.ran = true;
         let operands = stack.iter().rev().take(inspected(code, linked));
         for (seen, &value) in site.operands.iter_mut().zip(operands) {
@@ -227,9 +245,10 @@ impl Feedback {
             }
         }
         let target = note_target(site, code, state, linked.action, stack.last().copied());
-        if before
-            != (site.ran, site.operands, site.targets.len(), site.slot, site.began_outside_root)
-        {
+        if let Some((table, key)) = constant_key(code, state, stack) {
+            site.note_slot(state.heap(), table, key);
+        }
+        if before != site.knowledge() {
             (site.is_news, self.changed) = (true, true);
             if let (Action::Computed(op), Some(index)) = (linked.action, target)
                 && let Ok(action) = code.resolve(function, op, index.into())
@@ -251,17 +270,22 @@ impl Feedback {
         }
     }
 
-    /// Notes that the running call is deeper than native calls can go.
-    pub fn went_deep(&mut self, code: &Code, state: &State) {
-        let function = state.frame.function;
-        // A few callers tell recursion from a function that only lies at the end of one.
-        let is_recursive = state.callers.iter().rev().take(8).all(|it| it.function == function);
-        if let Some(index) = self.indexes[function as usize]
-            && is_recursive
-            && code.linked[state.frame.pc as usize].action == Action::Call(function)
-        {
-            self.changed |= !std::mem::replace(&mut self.functions[index as usize].is_deep, true);
+    /// Notes the functions of a recursion that has gone past a depth that native calls suit.
+    pub fn went_deep(&mut self, callers: &[Frame], depth: usize) {
+        // The last callers may only lie at the end of the recursion.
+        for caller in callers.iter().rev().skip(depth / 4).take(LONGEST_CYCLE) {
+            self.indexes[caller.function as usize].into_iter().for_each(|it| self.deepen(it));
         }
+    }
+
+    pub fn deepen(&mut self, index: u32) {
+        self.changed |= !std::mem::replace(&mut self.functions[index as usize].is_deep, true);
+    }
+
+    /// Anything that is no function's number is not.
+    pub fn is_deep(&self, function: u32) -> bool {
+        let index = self.indexes.get(function as usize).copied().flatten();
+        index.is_some_and(|index| self.functions[index as usize].is_deep)
     }
 
     pub fn compiled(&mut self) {
@@ -279,11 +303,7 @@ fn note_target(
     top: Option<Value>,
 ) -> Option<u32> {
     let heap = state.heap();
-    let mut attribute = |name| {
-        let slot = heap.locate(state.current_class(), code.name(name))?;
-        site.slot.get_or_insert(slot as u32);
-        Some(heap.table(state.current_class()).slots()[slot].value)
-    };
+    let mut attribute = |name| site.note_slot(heap, state.current_class(), code.name(name));
     let callee = |callee: Value| match callee.tag {
         Tag::FUNCTION => Some(callee.bits as u32),
         Tag::CLASS => heap
@@ -313,8 +333,29 @@ fn note_target(
         }
         _ => return None,
     };
-    if site.targets.len() < MOST_TARGETS && !site.targets.contains(&target) {
-        site.targets.push(target);
-    }
+    remember(&mut site.targets, target, MOST_TARGETS);
     Some(target)
+}
+
+fn remember(known: &mut Vec<u32>, seen: u32, most: usize) {
+    if known.len() < most && !known.contains(&seen) {
+        known.push(seen);
+    }
+}
+
+/// The table that the next instruction indexes, and the key, if that is a string written there.
+fn constant_key(code: &Code, state: &State, stack: &[Value]) -> Option<(Value, Value)> {
+    let (op, operands, before) = match code.linked[..=state.frame.pc as usize] {
+        [.., key, Linked { action: Action::Apply(op), folded: None }] => (op, stack, key),
+        [.., key, _, Linked { action: Action::CallValue { .. }, .. }] => {
+            let (callee, operands) = stack.split_last()?;
+            let Callable::Library(op) = callee.as_callable()? else { return None };
+            (op, operands, key)
+        }
+        _ => return None,
+    };
+    let &[table, key] = operands.last_chunk()?;
+    let is_keyed = matches!(table.tag, Tag::DICT | Tag::CLASS) && key.tag == Tag::STRING;
+    let is_constant = matches!(before.action, Action::Constant(_));
+    (is_keyed && is_constant && matches!(op, Op::GetIndex | Op::SetIndex)).then_some((table, key))
 }

@@ -63,7 +63,8 @@ pub struct Compiled {
 
 pub fn compile(environment: &Environment<'_>) -> Option<(Vec<u8>, Compiled)> {
     let Environment { code, feedback, .. } = *environment;
-    let mut units: Vec<Unit> = feedback.functions.iter().map(|it| Unit::new(code, it)).collect();
+    let mut units: Vec<Unit> =
+        feedback.functions.iter().map(|it| Unit::new(code, feedback, it)).collect();
     let size = |index: usize| feedback.functions[index].sites.len();
     let mut budget = SPARE_INSTRUCTIONS + MOST_PASSES * (0..units.len()).map(size).sum::<usize>();
     while units.iter().any(|unit| unit.is_stale) {
@@ -119,7 +120,7 @@ fn describe(units: Vec<Unit>, environment: &Environment<'_>) -> Compiled {
             entries.push(Entry { pc: layout.start, unit: index, resume: 0, slots, stack, results });
         }
         compiled.entries.push(entries);
-        let (function, loose, is_deep) = (unit.function, unit.loose, unit.is_deep());
+        let (function, loose, is_deep) = (unit.function, unit.loose, unit.is_deep);
         compiled.units.push(Exits { function, loose, is_deep, exits: unit.exits });
     }
     compiled

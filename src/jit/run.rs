@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::context::Context;
-use super::exit::{Exits, unwind};
+use super::exit::{Cause, Exits, unwind};
 use super::feedback::{Feedback, Type, join, type_of};
 use super::instance::Instance;
 use super::module::{Compiled, Entry};
@@ -30,21 +30,25 @@ impl Linked {
         let unit = feedback.indexes[state.frame.function as usize]?;
         let entries = self.compiled.entries.get(unit as usize)?;
         let entry = entries.iter().find(|entry| entry.pc == state.frame.pc)?;
+        let has_own_scopes = state.frame.first_scope as usize != state.scopes.len();
+        if has_own_scopes && self.compiled.units[unit as usize].is_deep {
+            return None;
+        }
         let stack = &state.cells[state.frame.floor as usize..state.bounds.stack_top as usize];
         let window = &stack[stack.len().checked_sub(entry.stack.len())?..];
         let slots = &state.cells[state.frame.locals as usize..];
         (fit(&entry.stack, window) && fit(&entry.slots, slots)).then_some(entry)
     }
 
-    /// Runs at most the stretch's steps, which exceed the slack. If a fast path failed, gives its
-    /// unit.
+    /// Runs at most the stretch's steps, which exceed the slack. Gives the cause of the exit, if
+    /// there was one.
     pub fn run(
         &self,
         entry: &Entry,
         context: &mut Context,
         core: &mut Core<'_>,
         stretch: Stretch,
-    ) -> Option<u32> {
+    ) -> Option<Cause> {
         let (compiled, state) = (&self.compiled, &mut *core.state);
         context.records.clear();
         context.saved.clear();
@@ -94,6 +98,7 @@ impl Linked {
             state.current_class().bits | entered_from << 32,
             if loose { address(frame.floor) } else { 0 },
         );
+        (context.frame_class, context.frame_scopes) = (class, [frame.scope, frame.first_scope]);
         let fuel = stretch.soft_steps.min(stretch.steps - compiled.slack) as i32;
 
         swap(&mut context.runtime, &mut state.runtime);
@@ -117,9 +122,9 @@ impl Linked {
             let depth = (context.frames_top - state.callers.as_ptr() as usize) / size_of::<Frame>();
             // SAFETY: the code has written every frame below its top, within the capacity.
             unsafe { state.callers.set_len(depth) };
-            let caller = state.callers[depth - 1];
-            state.frame.locals =
-                caller.locals + core.code.functions[caller.function as usize].slots;
+            state.frame.locals = state.callers.last().map_or(bounds.locals_start, |caller| {
+                caller.locals + core.code.functions[caller.function as usize].slots
+            });
         }
         state.bounds.stack_top = ((context.stack_top - cells) / size_of::<Value>()) as u32;
         let Some(innermost) = context.records.first() else {
@@ -131,6 +136,6 @@ impl Linked {
         let uncharged = unwind(&compiled.units, context, core.code, state, core.probes);
         state.steps += (fuel - innermost.fuel) as u64 + u64::from(uncharged);
         let exit = &compiled.units[innermost.function as usize].exits[innermost.exit as usize];
-        exit.is_bail.then_some(innermost.function)
+        Some(exit.cause)
     }
 }

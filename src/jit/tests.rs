@@ -25,7 +25,7 @@ fn validate_while_running(source: &str, variant: u64) {
                     feedback.bailed(&machine.code, unit.unwrap(), machine.pc());
                 }
                 if variant.is_multiple_of(4) {
-                    feedback.went_deep(&machine.code, &machine.state);
+                    feedback.went_deep(&machine.state.callers, 8);
                 }
                 machine.run(Budget::steps(1));
             }

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::emit::Environment;
+use super::exit::Cause;
 use super::feedback::Feedback;
 use super::instance::Instance;
 use super::module::compile;
@@ -14,10 +15,10 @@ use crate::vm::{Core, Jit, Stretch};
 /// A run that ends sooner than this never pays for the compiler.
 const WARM_UP: u32 = 100_000;
 /// What these cost: an observed step, a trip into compiled code and back, and each call that is
-/// rebuilt on the way back.
+/// rebuilt on the way back, with the steps that it is then trusted for.
 const OBSERVING: i32 = 10;
 const ENTERING: i32 = 40;
-const UNWINDING: i32 = 15;
+const UNWINDING: i32 = 50;
 /// About the steps that a rebuilt call takes to reach an entry or its end.
 const TRUSTED_PER_CALL: u32 = 12;
 /// What may be spent on those without compiled code repaying it, before a rest.
@@ -31,6 +32,9 @@ const COMPILING_PER_BYTE: u64 = 8;
 /// A browser optimises a module in the background, and a running call only gets the better code by
 /// leaving and entering again. So stays in a new module are short, and then lengthen.
 const SHORTEST_STAY: u32 = 200_000;
+
+/// Returns through more of the machine's frames than this may be why entering does not pay.
+const COSTLY_DEPTH: usize = 64;
 
 /// Under force, native calls go no deeper than this, so that short tests reach what lies beyond.
 const FORCED_NATIVE_SLOTS: u32 = 40;
@@ -110,25 +114,31 @@ impl Tiers {
             && let Some(entry) = linked.entry(&self.feedback, core.state)
         {
             let stretch = Stretch { soft_steps: stretch.soft_steps.min(self.stay), ..stretch };
-            if let Some(unit) = linked.run(entry, context, core, stretch) {
-                self.feedback.bailed(core.code, unit, core.state.frame.pc);
+            let cause = linked.run(entry, context, core, stretch);
+            let (records, state) = (&context.records, &*core.state);
+            if let Some(innermost) = records.first() {
+                match cause {
+                    Some(Cause::Bail) => {
+                        self.feedback.bailed(core.code, innermost.function, state.frame.pc);
+                    }
+                    Some(Cause::DeepCallee) => {
+                        records.iter().for_each(|record| self.feedback.deepen(record.function));
+                    }
+                    _ => {}
+                }
+                let slots = core.code.functions[state.frame.function as usize].slots;
+                let native_depth = (linked.compiled.native_slots / slots) as usize;
+                if state.callers.len() > native_depth {
+                    self.feedback.went_deep(&state.callers, native_depth);
+                }
+                let was_out_of_fuel = innermost.fuel < 0;
+                self.trusted = u32::from(was_out_of_fuel) * TRUSTED_PER_CALL * records.len() as u32;
             }
-            if let Some(innermost) = context.records.first() {
-                self.trusted = if innermost.fuel < 0 {
-                    TRUSTED_PER_CALL * context.records.len() as u32
-                } else {
-                    0
-                };
-            }
-            let slots = core.code.functions[core.state.frame.function as usize].slots;
-            if core.state.callers.len() > (linked.compiled.native_slots / slots) as usize {
-                self.feedback.went_deep(core.code, core.state);
-            }
-            let steps = (core.state.steps - before) as u32;
+            let steps = (state.steps - before) as u32;
             self.stay = (self.stay + steps / 16).min(1 << 26);
-            self.credit = CREDIT.min(self.credit + steps as i32);
-            let unwound = context.records.len() as i32;
-            self.spend(ENTERING + UNWINDING * unwound);
+            let cost = ENTERING + UNWINDING * records.len() as i32;
+            self.credit = self.credit.saturating_add(steps as i32);
+            self.spend(cost);
             if steps > CREDIT as u32 && self.credit > CREDIT / 2 {
                 self.rest = SHORTEST_REST;
             }
@@ -136,9 +146,11 @@ impl Tiers {
         if core.state.steps == before {
             match self.trusted.checked_sub(1) {
                 Some(left) => self.trusted = left,
-                None => self.feedback.observe(core.code, core.state),
+                None => {
+                    self.feedback.observe(core.code, core.state);
+                    self.spend(OBSERVING);
+                }
             }
-            self.spend(OBSERVING);
         }
         if self.feedback.changed && (self.waste >= self.tolerance || self.is_forced_now()) {
             self.compile(core.code, core.probes, core.state.scopes[0].class);
@@ -147,6 +159,9 @@ impl Tiers {
                 self.observe_or_enter(core, stretch);
             }
         } else if self.credit < 0 && !self.forced {
+            if self.linked.is_some() && core.state.callers.len() > COSTLY_DEPTH {
+                self.feedback.went_deep(&core.state.callers, COSTLY_DEPTH);
+            }
             (self.resting, self.credit) = (Some(self.rest), CREDIT / 4);
             self.rest = LONGEST_REST.min(2 * self.rest);
         }
@@ -159,7 +174,7 @@ impl Tiers {
     }
 
     fn spend(&mut self, cost: i32) {
-        self.credit = self.credit.saturating_sub(cost).max(-1);
+        self.credit = self.credit.saturating_sub(cost).clamp(-1, CREDIT);
         self.waste += cost as u64;
     }
 

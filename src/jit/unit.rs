@@ -4,14 +4,12 @@ use wasm_encoder::{Function, ValType};
 
 use super::body::carriers;
 use super::exit::{Exit, Path};
-use super::feedback::{Observed, Type, WINDOW};
+use super::feedback::{Feedback, Observed, Type, WINDOW};
 use super::structure::Structure;
+use crate::isa::Op;
 use crate::program::Dialect;
 use crate::vm::action::Action;
 use crate::vm::code::Code;
-
-/// Every return tests for each of a deep function's calls of itself; any more are exits.
-const MOST_RECURSIONS: usize = 16;
 
 /// The types that hold wherever a block is entered.
 #[derive(Clone)]
@@ -46,9 +44,11 @@ pub struct Unit {
     pub function: u32,
     is_object: bool,
     pub structure: Structure,
-    /// The loop heads where a running call can be entered.
+    /// Where a running call can be entered: loop heads, and `returns_to`.
     pub resumed: Vec<u32>,
-    /// If it recurses through the machine's frames: the instruction after each call of itself.
+    /// See `emit::recursion`.
+    pub is_deep: bool,
+    /// If it is deep: the instruction after each call of a deep function.
     pub returns_to: Vec<u32>,
     /// Its stack's height is not static. It then keeps the stack in memory between blocks, and
     /// so do its callers; other functions keep theirs in locals alone.
@@ -76,7 +76,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn new(code: &Code, observed: &Observed) -> Self {
+    pub fn new(code: &Code, feedback: &Feedback, observed: &Observed) -> Self {
         let layout = &code.functions[observed.function as usize];
         let mut is_start = vec![false; observed.sites.len()];
         let mut jumps = Vec::new();
@@ -94,28 +94,26 @@ impl Unit {
             let arms = site.targets.len() + usize::from(matches!(action, Action::CallIf { .. }));
             is_start[(pc + 1 - layout.start) as usize] |= arms > 1;
         }
-        let actions =
-            || (layout.start..=layout.end).map(|pc| (pc, code.linked[pc as usize].action));
-        let recursions =
-            actions().filter(|it| observed.is_deep && it.1 == Action::Call(observed.function));
-        let returns_to: Vec<u32> = recursions.take(MOST_RECURSIONS).map(|(pc, _)| pc + 1).collect();
-        for &target in &returns_to {
-            let returns =
-                actions().filter(|(_, action)| matches!(action, Action::Return | Action::End));
-            jumps.extend(returns.map(|(pc, _)| (pc, target)).chain([(target - 1, layout.start)]));
-        }
+        let returns_to = returns_from_deep(code, feedback, observed);
+        returns_to.iter().for_each(|&pc| is_start[(pc - layout.start) as usize] = true);
         jumps.iter().for_each(|&(_, target)| is_start[(target - layout.start) as usize] = true);
         let starts = (layout.start..).zip(is_start).filter(|&(_, is_start)| is_start);
         let starts: Vec<u32> = starts.map(|(pc, _)| pc).collect();
         let is_head = |pc: &u32| jumps.iter().any(|&(from, to)| to == *pc && to <= from);
-        let resumed: Vec<u32> = observed.arrivals.iter().map(|at| at.pc).filter(is_head).collect();
+        let mut resumed = returns_to.clone();
+        for arrival in &observed.arrivals {
+            if is_head(&arrival.pc) && !resumed.contains(&arrival.pc) {
+                resumed.push(arrival.pc);
+            }
+        }
         let is_object = code.program.dialect == Dialect::Object;
         Self {
             function: observed.function,
             is_object,
             structure: Structure::new(&starts, &jumps, &resumed),
             resumed,
-            loose: !returns_to.is_empty(),
+            loose: observed.is_deep,
+            is_deep: observed.is_deep,
             returns_to,
             arity: layout.parameters as usize,
             parameters: None,
@@ -140,10 +138,6 @@ impl Unit {
         }
         self.results = None;
         self.shapes.fill(None);
-    }
-
-    pub fn is_deep(&self) -> bool {
-        !self.returns_to.is_empty()
     }
 
     pub fn convention(&self) -> Convention {
@@ -177,6 +171,34 @@ impl Unit {
     pub fn result_carriers(&self) -> Vec<ValType> {
         carried(1, self.result_types())
     }
+}
+
+fn returns_from_deep(code: &Code, feedback: &Feedback, observed: &Observed) -> Vec<u32> {
+    let mut returns = Vec::new();
+    let mut entered = observed.is_deep.then_some(0_u32);
+    for (pc, site) in (code.functions[observed.function as usize].start..).zip(&observed.sites) {
+        let Some(depth) = entered else { break };
+        let calls_deep = match code.linked[pc as usize].action {
+            Action::Call(function) => feedback.is_deep(function),
+            Action::Computed(Op::Call) => site.targets.iter().any(|&it| feedback.is_deep(it + 1)),
+            Action::CallValue { tail: false, .. } | Action::CallIf { tail: false, .. } => {
+                site.targets.iter().any(|&function| feedback.is_deep(function))
+            }
+            Action::Enter(_) => {
+                entered = Some(depth + 1);
+                false
+            }
+            Action::Leave { to_root, .. } => {
+                entered = depth.checked_sub(1).filter(|_| !to_root);
+                false
+            }
+            _ => false,
+        };
+        if calls_deep && depth == 0 {
+            returns.push(pc + 1);
+        }
+    }
+    returns
 }
 
 fn carried(fixed: u32, types: &[Type]) -> Vec<ValType> {

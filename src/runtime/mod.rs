@@ -7,6 +7,7 @@ mod console;
 mod deep_copy;
 mod fault;
 mod heap;
+pub mod index;
 mod library;
 mod literal;
 mod marker;

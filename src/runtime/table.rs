@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
+use super::index::{Hash, Index};
 use super::number::exact_int;
 use super::slab::Object;
 use super::{Heap, Outcome, Tag, Value};
@@ -14,8 +14,6 @@ pub const TABLE_BYTES: u64 = 64;
 pub const ENTRY_BYTES: u64 = 48;
 /// Up to this many entries are searched in order, with no index.
 const SCANNED: usize = 8;
-/// The index of up to so many keys is kept half empty, so that a search nearly always ends at once.
-const SPARSE_KEYS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -26,38 +24,6 @@ pub struct Entry {
     pub value: Value,
 }
 
-/// 31 bits of a key's hash, and above them whether it is *exact*: that of an int below 2^31, which
-/// no other key shares. Those are the commonest keys, and are found without reading their entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hash(u32);
-
-impl Hash {
-    const EXACT: u32 = 1 << 31;
-
-    #[inline(always)]
-    fn of(word: u64, is_int: bool) -> Self {
-        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        if is_int && word < Self::EXACT.into() {
-            Self(word as u32 | Self::EXACT)
-        } else {
-            Self(((word ^ word >> 32).wrapping_mul(ODD) >> 33) as u32)
-        }
-    }
-
-    /// hashbrown reads the top and the bottom of a `usize`, whichever its width.
-    #[inline(always)]
-    fn spread(self) -> u64 {
-        let mixed = u64::from(self.0).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
-        mixed << 32 | mixed
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Indexed {
-    hash: Hash,
-    slot: u32,
-}
-
 #[derive(Debug, Default)]
 #[repr(C)]
 pub struct Table {
@@ -65,8 +31,8 @@ pub struct Table {
     pub address: usize,
     pub slot_count: u32,
     pub length: u32,
+    pub index: Index,
     entries: Vec<Entry>,
-    index: HashTable<Indexed>,
 }
 
 impl Object for Table {
@@ -74,6 +40,7 @@ impl Object for Table {
     fn relocated(&mut self) {
         self.address = self.entries.as_mut_ptr() as usize;
         self.slot_count = self.entries.len() as u32;
+        self.index.relocated();
     }
 
     /// A small table's storage is kept for the next, which saves freeing and allocating it.
@@ -115,15 +82,6 @@ impl Table {
         self.entries[slot].value = value;
     }
 
-    #[inline(always)]
-    fn index_slot(&mut self, hash: Hash, slot: usize) {
-        if 2 * self.index.len() >= self.index.capacity() && self.index.len() < SPARSE_KEYS {
-            self.index.reserve(self.index.capacity(), |indexed| indexed.hash.spread());
-        }
-        let indexed = Indexed { hash, slot: slot as u32 };
-        self.index.insert_unique(hash.spread(), indexed, |indexed| indexed.hash.spread());
-    }
-
     /// The heap's formula counts keys, so storage must not outlast them.
     #[inline(always)]
     pub fn release_spare(&mut self) {
@@ -135,24 +93,32 @@ impl Table {
     /// Closes the gaps that removals left, and keeps room for at most so many entries.
     #[cold]
     fn compact(&mut self, capacity: usize) {
-        // Which entries are gone is unpredictable, so the loop has no branch on it.
-        let (mut moved, mut kept) = (vec![0; self.entries.len()], 0);
-        for (slot, new_slot) in moved.iter_mut().enumerate() {
-            let entry = self.entries[slot];
-            (self.entries[kept], *new_slot) = (entry, kept as u32);
-            kept += usize::from(entry.key.tag != Tag::ABSENT);
-        }
-        self.entries.truncate(kept);
+        self.reindex(capacity.min(2 * self.len()));
         if self.entries.capacity() > capacity {
             // Into new storage, so that the old is freed whole.
             self.entries = self.entries.clone();
         }
-        if self.len() <= SCANNED {
-            self.index = HashTable::new();
-        }
-        self.index.shrink_to(6 * self.len(), |indexed| indexed.hash.spread());
-        self.index.iter_mut().for_each(|indexed| indexed.slot = moved[indexed.slot as usize]);
         self.relocated();
+    }
+
+    /// Closes the gaps, and gives the index, if one is still needed, room for so many slots.
+    #[inline(never)]
+    fn reindex(&mut self, room: usize) {
+        let (mut hashes, mut kept) = (vec![Hash(0); self.entries.len()], 0);
+        // Which entries are gone is unpredictable, so the loop has no branch on it.
+        for slot in 0..hashes.len() {
+            let entry = self.entries[slot];
+            self.entries[kept] = entry;
+            if self.index.exists() {
+                hashes[kept] = self.index.hash(slot);
+            }
+            kept += usize::from(entry.key.tag != Tag::ABSENT);
+        }
+        self.entries.truncate(kept);
+        self.index = Index::default();
+        if kept > SCANNED {
+            self.index = Index::new(&hashes[..kept], room);
+        }
     }
 }
 
@@ -228,38 +194,31 @@ impl Heap {
         }
     }
 
-    /// The slot of a key. If the table has an index: also the key's hash, and its bucket if found.
+    /// The slot of a key, in a table that has no index.
     #[inline(always)]
-    pub fn search(&self, table: Value, key: Value) -> (Option<usize>, Option<(Hash, usize)>) {
-        let table = self.table(table);
-        if table.entries.len() <= SCANNED {
-            for (slot, entry) in table.entries.iter().enumerate() {
-                if self.equal_keys(entry.key, key) {
-                    return (Some(slot), None);
-                }
+    fn scan(&self, table: &Table, key: Value) -> Option<usize> {
+        // Only a number or a long string can equal what is not identical to it.
+        let is_plain = !key.is_number() && key.as_long_string().is_none();
+        for (slot, entry) in table.entries.iter().enumerate() {
+            if entry.key.is(key) || !is_plain && self.equal_keys(entry.key, key) {
+                return Some(slot);
             }
-            return (None, None);
         }
-        let hash = self.hash(key);
-        let bucket = if hash.0 >= Hash::EXACT {
-            table.index.find_bucket_index(hash.spread(), |at| at.hash == hash)
-        } else {
-            self.search_by_key(table, hash, key)
-        };
-        let slot = bucket.and_then(|bucket| table.index.get_bucket(bucket));
-        (slot.map(|at| at.slot as usize), Some((hash, bucket.unwrap_or(0))))
+        None
     }
 
-    #[inline(never)]
-    fn search_by_key(&self, table: &Table, hash: Hash, key: Value) -> Option<usize> {
-        table.index.find_bucket_index(hash.spread(), |at| {
-            at.hash == hash && self.equal_keys(table.entries[at.slot as usize].key, key)
-        })
+    #[inline(always)]
+    fn search(&self, table: &Table, hash: Hash, key: Value) -> Option<(usize, usize)> {
+        table.index.find(hash, |slot| self.equal_keys(table.entries[slot].key, key))
     }
 
     #[inline(never)]
     pub fn locate(&self, table: Value, key: Value) -> Option<usize> {
-        self.search(table, key).0
+        let table = self.table(table);
+        if !table.index.exists() {
+            return self.scan(table, key);
+        }
+        self.search(table, self.hash(key), key).map(|(slot, _)| slot)
     }
 
     #[inline(always)]
@@ -268,47 +227,59 @@ impl Heap {
     }
 
     /// Sets a key that [`Self::expect_key`] takes. Of equal keys the first stays.
-    #[inline(never)]
+    #[inline(always)]
     pub fn insert(&mut self, target: Value, key: Value, value: Value) -> Outcome<()> {
-        let (found, hash) = self.search(target, key);
-        if let Some(slot) = found {
-            self.tables[target.handle()].replace(slot, value);
-            return Ok(());
-        }
-        self.charge(ENTRY_BYTES)?;
-        let table = &mut self.tables[target.handle()];
-        let slot = table.entries.len();
-        table.entries.push(Entry { key, value });
-        table.length += 1;
-        table.relocated();
-        match hash {
-            Some((hash, _)) => table.index_slot(hash, slot),
-            None if slot == SCANNED => self.build_index(target),
-            None => {}
+        match self.locate(target, key) {
+            Some(slot) => self.tables[target.handle()].replace(slot, value),
+            None => self.insert_new(target, key, value)?,
         }
         Ok(())
     }
 
+    /// Sets a key that the table does not have.
+    #[inline(never)]
+    pub fn insert_new(&mut self, target: Value, key: Value, value: Value) -> Outcome<()> {
+        self.charge(ENTRY_BYTES)?;
+        let table = self.table(target);
+        if table.entries.len() == table.index.room().max(SCANNED) {
+            self.make_room(target);
+        }
+        let hash = self.table(target).index.exists().then(|| self.hash(key));
+        let table = &mut self.tables[target.handle()];
+        if let Some(hash) = hash {
+            table.index.add(table.entries.len(), hash);
+        }
+        table.entries.push(Entry { key, value });
+        table.length += 1;
+        table.relocated();
+        Ok(())
+    }
+
+    /// Lets a table whose index is full, or that has none and needs one, take another entry.
     #[cold]
-    fn build_index(&mut self, target: Value) {
-        for slot in 0..self.table(target).entries.len() {
-            let key = self.table(target).entries[slot].key;
-            if key.tag != Tag::ABSENT {
-                let hash = self.hash(key);
-                self.tables[target.handle()].index_slot(hash, slot);
-            }
+    fn make_room(&mut self, target: Value) {
+        let table = &mut self.tables[target.handle()];
+        let room = table.len() * 3 / 2;
+        table.reindex(room);
+        if table.len() == SCANNED {
+            let entries = self.table(target).slots();
+            let hashes: [Hash; SCANNED] = std::array::from_fn(|slot| self.hash(entries[slot].key));
+            self.tables[target.handle()].index = Index::new(&hashes, room);
         }
     }
 
     /// Says whether the key was there.
     #[inline(never)]
     pub fn remove(&mut self, target: Value, key: Value) -> bool {
-        let (Some(slot), indexed) = self.search(target, key) else { return false };
+        let table = self.table(target);
+        let found = match table.index.exists() {
+            true => self.search(table, self.hash(key), key),
+            false => self.locate(target, key).map(|slot| (slot, 0)),
+        };
+        let Some(found @ (slot, _)) = found else { return false };
         let table = &mut self.tables[target.handle()];
-        if let Some((_, bucket)) = indexed
-            && let Ok(found) = table.index.get_bucket_entry(bucket)
-        {
-            found.remove();
+        if table.index.exists() {
+            table.index.remove(found);
         }
         table.entries[slot] = Entry { key: Value::ABSENT, value: Value::NULL };
         table.length -= 1;

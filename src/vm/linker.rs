@@ -8,10 +8,14 @@ use super::local_maps::LocalMaps;
 use crate::isa::Op;
 use crate::program::{Dialect, Instruction, Literal, Operand, Program};
 use crate::runtime::{Callable, Heap, IdentityMap, Value};
+use crate::syntax::Names;
 
 struct Linker {
     code: Code,
     int_cells: IdentityMap,
+    /// Object dialect: equal strings share a cell, so that a key is known by its payload alone.
+    strings: Names,
+    string_cells: Vec<u32>,
     /// Object dialect: whether any `saveg` has each name.
     saved: Vec<bool>,
 }
@@ -44,7 +48,12 @@ pub fn link(program: &Rc<Program>, heap: &mut Heap) -> Code {
         first_number,
         global_numbers,
     };
-    let mut linker = Linker { code, int_cells: IdentityMap::default(), saved };
+    let (int_cells, strings) = Default::default();
+    let mut linker = Linker { code, int_cells, strings, string_cells: Vec::new(), saved };
+    if program.dialect == Dialect::Object {
+        program.strings.iter().for_each(|name| _ = linker.strings.intern(0, name));
+        linker.string_cells.extend(0..first_number);
+    }
     for function in 0..program.functions.len() {
         linker.link_function(program, function, heap);
     }
@@ -124,6 +133,14 @@ impl Linker {
     fn literal(&mut self, program: &Program, index: u32, heap: &mut Heap) -> Action {
         match &program.literals[index as usize] {
             Literal::Class | Literal::List(_) | Literal::Dict(_) => Action::Instantiate(index),
+            Literal::String(text) => {
+                let (number, is_new) = self.strings.intern(0, text);
+                if is_new {
+                    let cell = self.cell(heap.new_constant(text).unwrap_or(Value::NULL));
+                    self.string_cells.push(cell);
+                }
+                Action::Constant(self.string_cells[number as usize])
+            }
             literal => {
                 Action::Constant(self.cell(heap.instantiate(literal).unwrap_or(Value::NULL)))
             }

@@ -4,6 +4,7 @@ use super::{Emitter, Flow};
 use crate::isa::Op;
 use crate::jit::body::{Label, Operand};
 use crate::jit::context::Helper;
+use crate::jit::exit::Cause;
 use crate::jit::feedback::{Seen, Type};
 use crate::runtime::Tag;
 use crate::runtime::array::Element;
@@ -42,6 +43,8 @@ impl Emitter<'_> {
         self.inspect(pops)?;
         if op == Op::Mul && self.peek(0).constant_int().is_none() {
             self.expect_small(pops);
+        } else if pops > 1 && matches!(self.peek(1).known(), Some(Tag::SET | Tag::DICT)) {
+            self.expect_small(1);
         }
         let (mut operands, mut seen) = ([Operand::NULL; 3], [Seen::default(); 3]);
         for position in 0..pops {
@@ -129,6 +132,11 @@ impl Emitter<'_> {
     /// Pops a condition, and leaves the fast path if it holds.
     pub(super) fn bail_if(&mut self) {
         self.w.br_if(Label::Slow);
+        self.may_bail();
+    }
+
+    /// Says that the fast path has a branch to [`Label::Slow`].
+    pub(super) fn may_bail(&mut self) {
         self.slow_path = self.slow_path.max(Some(false));
     }
 
@@ -169,7 +177,7 @@ impl Emitter<'_> {
             }
             (Some(result), Some(_)) => {
                 self.w.br(Label::Done).end();
-                self.exit_as(true, None, None);
+                self.exit_as(Cause::Bail, None, None);
                 self.w.end();
                 result
             }

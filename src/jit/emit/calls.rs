@@ -6,7 +6,7 @@ use super::{Emitter, Ended, Flow};
 use crate::isa::Op;
 use crate::jit::body::{Operand, VALUE};
 use crate::jit::context::{Context, Helper};
-use crate::jit::exit::Waiting;
+use crate::jit::exit::{Cause, Waiting};
 use crate::jit::feedback::MODULE;
 use crate::jit::module::function_index;
 use crate::jit::unit::Convention;
@@ -62,18 +62,17 @@ impl Emitter<'_> {
     pub(super) fn call(&mut self, function: u32, call: Call) -> Flow {
         let index = self.environment.feedback.indexes[function as usize];
         let index = index.ok_or_else(|| self.exit())?;
-        let (callee, next) = (&mut self.units[index as usize], self.frame.pc + 1);
-        if callee.is_deep() {
-            return if callee.returns_to.contains(&next) {
-                self.recurse()
-            } else {
-                Err(self.exit())
-            };
-        }
-        if !callee.callers.contains(&self.index) {
-            callee.callers.push(self.index);
-        }
+        self.depend_on(index);
+        let (callee, next) = (&self.units[index as usize], self.frame.pc + 1);
         let (loose, arity, convention) = (callee.loose, callee.arity, callee.convention());
+        let (is_deep, path) = (callee.is_deep, &self.frame.path);
+        let keeps_class = call.module.is_none() && path.entered.is_empty() && path.left.is_none();
+        if is_deep && keeps_class && !self.unit().is_deep {
+            return Err(self.exit_as(Cause::DeepCallee, None, None));
+        }
+        if is_deep && !(keeps_class && (call.tail || self.unit().returns_to.contains(&next))) {
+            return Err(self.exit());
+        }
         if loose && !self.is_loose() {
             return Err(self.become_loose());
         }
@@ -89,21 +88,25 @@ impl Emitter<'_> {
 
         // The callee can take over the native frame if nothing of this call has to outlast it.
         let takes_over = call.tail
-            && call.module.is_none()
-            && self.frame.path.entered.is_empty()
-            && self.frame.path.left.is_none()
+            && keeps_class
             && self.frame.stack.len() == arity
-            && loose == self.is_loose();
+            && (loose, is_deep) == (self.is_loose(), self.unit().is_deep);
         let offset = if takes_over { 0 } else { self.layout.slots as usize * VALUE };
         let slots = self.environment.code.functions[function as usize].slots;
-        if self.unit().is_deep() {
+        if self.unit().is_deep && !is_deep {
             self.rebase_native_depth();
         }
         if !takes_over || slots > self.layout.slots {
-            let end = self.field(offset_of!(Context, locals_end));
+            let end = self.field(match is_deep {
+                true => offset_of!(Context, locals_room),
+                false => offset_of!(Context, locals_end),
+            });
             self.w.local_get(Convention::SLOTS).size(offset + slots as usize * VALUE).i32_add();
             self.w.i32_load(end).i32_gt_u();
             self.exit_if();
+        }
+        if is_deep && !takes_over {
+            self.push_frame(next);
         }
         self.charge(next, next);
         let arguments = self.frame.stack.split_off(self.frame.stack.len() - arity);
@@ -134,11 +137,19 @@ impl Emitter<'_> {
         {
             self.w.carry(argument, known);
         }
-        if takes_over {
+        if takes_over || is_deep {
             return Err(self.hand_over(index));
         }
         self.w.call(function_index(index));
         self.receive(index, lent, call)
+    }
+
+    /// Has this function written again whenever the other's signature changes.
+    pub(super) fn depend_on(&mut self, callee: u32) {
+        let callers = &mut self.units[callee as usize].callers;
+        if !callers.contains(&self.index) {
+            callers.push(self.index);
+        }
     }
 
     /// A tail call, which needs the two functions' results to be carried alike.
@@ -164,7 +175,7 @@ impl Emitter<'_> {
         let module = call.module.is_some();
         let waiting = Waiting { results: results.len(), lent, tail: call.tail, module };
         self.w.local_tee(Convention::FUEL).i32_const(0).i32_lt_s().if_();
-        self.exit_as(false, Some(waiting), call.module);
+        self.exit_as(Cause::Other, Some(waiting), call.module);
         self.w.end();
         self.reload_slabs();
         match types {

@@ -78,7 +78,7 @@ impl Emitter<'_> {
         let (start, is_loop) = (blocks[0].pc, blocks[0].loop_end.is_some());
         let next = blocks.get(1).map(|next| next.pc);
         self.frame = self.frame_at(start, shape);
-        if is_loop {
+        if is_loop || self.unit().returns_to.contains(&start) {
             self.check_fuel();
         }
         for pc in start.. {
@@ -168,8 +168,8 @@ impl Emitter<'_> {
     pub(super) fn finish(&mut self, end: u32) -> Ended {
         self.charge(end, self.layout.end);
         self.flush(0);
-        if self.unit().is_deep() {
-            self.return_to_itself();
+        if self.unit().is_deep {
+            self.return_to_frame();
         }
         let seen = self.frame.stack.iter().map(|operand| operand.narrowest()).collect();
         if self.admit_results(self.index, seen).is_ok() {

@@ -11,8 +11,7 @@ use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
 use crate::jit::context::{Context, Helper, MOST_SCOPES};
 use crate::jit::exit::Path;
 use crate::jit::feedback::WINDOW;
-use crate::runtime::table::{Entry, Table};
-use crate::runtime::{Tag, Value};
+use crate::runtime::Tag;
 use crate::vm::action::Action;
 
 impl Emitter<'_> {
@@ -187,6 +186,9 @@ impl Emitter<'_> {
                 };
                 let (call, next) = (Call { count: None, tail, module: None }, self.frame.pc + 1);
                 self.aside(&mut |this| {
+                    if this.site().targets.is_empty() {
+                        return this.exit();
+                    }
                     let called = this.attribute(name).and_then(|it| this.call_value(it, call));
                     called.err().unwrap_or_else(|| this.jump(next, next))
                 });
@@ -234,43 +236,19 @@ impl Emitter<'_> {
         Operand::constant(self.environment.code.name(name))
     }
 
-    /// The place of an attribute's value, if it is in the slot where it was seen.
-    fn cached_attribute(&mut self, name: Operand) -> Option<Place> {
-        let (slot, table) = (self.site().slot? as usize, self.table(self.current_class()));
-        self.w.i32_load(table.plus(offset_of!(Table, slot_count))).size(slot).i32_le_u();
-        self.bail_if();
-        let entries = self.w.i32_load(table.plus(offset_of!(Table, address))).keep_place();
-        let entry = entries.plus(slot * size_of::<Entry>());
-        self.w.i64_load(entry.plus(offset_of!(Entry, key) + offset_of!(Value, bits)));
-        self.w.bits(name).i64_ne();
-        self.bail_if();
-        Some(entry.plus(offset_of!(Entry, value)))
-    }
-
     fn attribute(&mut self, name: u32) -> Flow<Operand> {
-        self.site().slot.ok_or_else(|| self.exit())?;
-        let name = self.name(name);
-        Ok(self.fast_or_helper(
-            (Helper::Apply, Op::GetIndex as u32),
-            &[self.current_class(), name],
-            None,
-            &|this| {
-                let place = this.cached_attribute(name)?;
-                Some(this.w.load_value(place, None))
-            },
-        ))
+        self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
+        let operands @ [class, name] = [self.current_class(), self.name(name)];
+        let fast = |this: &mut Self| this.table_path(Op::GetIndex, class, name, Operand::NULL);
+        Ok(self.fast_or_helper((Helper::Apply, Op::GetIndex as u32), &operands, None, &fast))
     }
 
     fn set_attribute(&mut self, name: u32, value: Operand) -> Flow {
         self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
-        let name = self.name(name);
-        let class = self.current_class();
+        let operands @ [class, name, _] = [self.current_class(), self.name(name), value];
+        let fast = |this: &mut Self| this.table_path(Op::SetIndex, class, name, value);
         let helper = (Helper::Insert, Tag::STRING.0 as u32);
-        self.fast_or_helper(helper, &[class, name, value], Some(Tag::NULL), &|this| {
-            let place = this.cached_attribute(name)?;
-            this.w.store(place, value);
-            Some(Operand::NULL)
-        });
+        self.fast_or_helper(helper, &operands, Some(Tag::NULL), &fast);
         Ok(())
     }
 }

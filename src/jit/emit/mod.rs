@@ -20,7 +20,7 @@ use wasm_encoder::ValType;
 
 use super::body::{Body, Label, Operand, PAYLOAD, Place, VALUE, held_in};
 use super::context::{Context, Helper};
-use super::exit::{Exit, Path, Saved, Waiting};
+use super::exit::{Cause, Exit, Path, Saved, Waiting};
 use super::feedback::{Feedback, Observed, Site, Type, WINDOW, widen};
 use super::unit::{Convention, Shape, Unit};
 use crate::runtime::{Tag, Value};
@@ -179,6 +179,11 @@ impl<'a> Emitter<'a> {
 
     /// Lets the function be entered in the states that the interpreter reached it in.
     fn admit_arrivals(&mut self) -> Flow {
+        for pc in self.unit().returns_to.clone() {
+            // The frame may be the interpreter's, so nothing is known of its slots.
+            let slots = vec![None; self.layout.slots as usize];
+            self.merge(pc, Shape { slots, stack: Vec::new(), path: Path::default() })?;
+        }
         for arrival in &self.observed.arrivals {
             let top =
                 |count: usize| (0..count).rev().map(|at| *arrival.stack.get(at).unwrap_or(&None));
@@ -281,12 +286,12 @@ impl<'a> Emitter<'a> {
     }
 
     fn exit(&mut self) -> Ended {
-        self.exit_as(false, None, None)
+        self.exit_as(Cause::Other, None, None)
     }
 
     fn exit_as(
         &mut self,
-        is_bail: bool,
+        cause: Cause,
         waiting: Option<Waiting>,
         module: Option<Operand>,
     ) -> Ended {
@@ -314,7 +319,7 @@ impl<'a> Emitter<'a> {
         entered.chain(module).for_each(|class| save(&mut self.w, class));
         self.w.size(self.exits.len() << 8 | saved.len()).br(Label::Exit);
         let (pc, uncharged_from, pulled, path) = (*pc, *uncharged_from, *pulled, path.clone());
-        self.exits.push(Exit { pc, uncharged_from, pulled, saved, path, waiting, is_bail });
+        self.exits.push(Exit { pc, uncharged_from, pulled, saved, path, waiting, cause });
         Ended
     }
 }

@@ -1,92 +1,87 @@
-//! A compact function whose recursion is too deep for the native stack.
+//! *Deep* functions: those in a recursion that the native stack cannot hold, and their callers.
 //!
-//! Its calls of itself push the machine's own frames and jump to its start, and its returns pop
-//! them and jump back, so that depth costs nothing extra. It is therefore always the outermost
-//! compiled call, and keeps its stack in memory.
+//! One calls another by pushing the machine's own frame and making a tail call, and returns by
+//! popping it and making a tail call that resumes the caller, so depth costs nothing extra. A deep
+//! function is therefore always the outermost compiled call, and keeps its stack in memory. All the
+//! frames that it pushes or pops are in one class.
 
 use std::mem::offset_of;
 
-use super::{Emitter, Ended, Flow, slot_place};
+use super::Emitter;
 use crate::jit::body::{Operand, Place, VALUE};
 use crate::jit::context::Context;
+use crate::jit::module::function_index;
 use crate::jit::unit::Convention;
 use crate::vm::state::Frame;
 
 const FRAME: usize = size_of::<Frame>();
+/// With `first_scope`, which follows it, as one word.
+const SCOPES: usize = offset_of!(Frame, scope);
+const _: () = assert!(offset_of!(Frame, first_scope) == SCOPES + size_of::<u32>());
+
+/// A return tests for so many places to return to; any other is left to the interpreter.
+const MOST_RETURNS: usize = 24;
 
 impl Emitter<'_> {
-    /// The fields of a frame that are cells, with the locals that hold their addresses.
-    fn frame_cells(&self) -> [(usize, Option<u32>); 2] {
-        [
-            (offset_of!(Frame, locals), Some(Convention::SLOTS)),
-            (offset_of!(Frame, floor), self.convention.floor),
-        ]
-    }
-
-    pub(super) fn recurse(&mut self) -> Flow {
-        let (count, slots) = (self.layout.parameters as usize, self.layout.slots as usize);
-        self.inspect(count)?;
-        self.expect_small(count);
-        self.flush(count);
+    /// Exits unless there is room for the frame.
+    pub(super) fn push_frame(&mut self, next: u32) {
         let top = self.field(offset_of!(Context, frames_top));
         let end = self.field(offset_of!(Context, frames_end));
-        let room = self.field(offset_of!(Context, locals_room));
+        let cells = self.field(offset_of!(Context, cells));
+        let scopes = self.field(offset_of!(Context, frame_scopes));
         let frame = self.w.i32_load(top).keep_place();
         self.w.address(frame).i32_load(end).i32_ge_u();
-        self.w.local_get(Convention::SLOTS).size(2 * slots * VALUE).i32_add();
-        self.w.i32_load(room).i32_gt_u().i32_or();
         self.exit_if();
-
-        let (next, cells) = (self.frame.pc + 1, self.field(offset_of!(Context, cells)));
-        let fixed = [
-            (offset_of!(Frame, function), self.observed.function),
-            (offset_of!(Frame, pc), next),
-            (offset_of!(Frame, scope), 0),
-            (offset_of!(Frame, first_scope), 1),
-        ];
-        for (field, number) in fixed {
+        let function = (offset_of!(Frame, function), self.observed.function);
+        for (field, number) in [function, (offset_of!(Frame, pc), next)] {
             self.w.address(frame).size(number as usize).i32_store(frame.plus(field));
         }
-        for (field, local) in self.frame_cells() {
+        let locals = (offset_of!(Frame, locals), Some(Convention::SLOTS));
+        for (field, local) in [locals, (offset_of!(Frame, floor), self.convention.floor)] {
             self.w.address(frame).address(Place(local, 0)).i32_load(cells).i32_sub();
             self.w.size(VALUE.ilog2() as usize).i32_shr_u().i32_store(frame.plus(field));
         }
+        self.w.address(frame).i64_load(scopes).i64_store(frame.plus(SCOPES));
         self.w.address(top).address(frame).size(FRAME).i32_add().i32_store(top);
-
-        self.w.local_get(Convention::SLOTS).size(slots * VALUE).i32_add();
-        self.w.local_set(Convention::SLOTS);
-        let floor = self.memory_top(0);
-        self.w.address(floor).local_set(self.convention.floor.ok_or(Ended)?);
-        self.frame.slots = self.frame.stack.drain(..).map(Some).collect();
-        self.frame.slots.resize(slots, Some(Operand::NULL));
-        for (slot, &value) in (0..).zip(self.frame.slots.iter().flatten()) {
-            self.w.store(slot_place(slot), value);
-        }
-        Err(self.jump(self.layout.start, next))
     }
 
-    /// Goes back into the calling frame if that is a call of this function by itself. The stack is
-    /// flushed.
-    pub(super) fn return_to_itself(&mut self) {
+    /// Resumes the calling frame, if that is a deep function's. The stack is flushed.
+    pub(super) fn return_to_frame(&mut self) {
         let top = self.field(offset_of!(Context, frames_top));
         let start = self.field(offset_of!(Context, frames_start));
-        let cells = self.field(offset_of!(Context, cells));
+        let scopes = self.field(offset_of!(Context, frame_scopes));
         let frame = self.w.i32_load(top).size(FRAME).i32_sub().keep_place();
-        self.w.address(frame).i32_load(start).i32_ge_u().if_();
-        for pc in self.unit().returns_to.clone() {
-            self.w.i32_load(frame.plus(offset_of!(Frame, pc))).size(pc as usize).i32_eq();
-            self.aside(&mut |this| {
-                this.w.address(top).address(frame).i32_store(top);
-                for (field, local) in this.frame_cells() {
-                    this.w.i32_load(frame.plus(field)).size(VALUE).i32_mul().i32_load(cells);
-                    local.iter().for_each(|&local| _ = this.w.i32_add().local_set(local));
-                }
-                // The frame may be the interpreter's, so nothing is known of its slots.
-                this.frame.slots.fill(None);
-                this.jump(pc, this.frame.pc)
-            });
+        self.w.i32_load(top).i32_load(start).i32_gt_u().if_();
+        self.w.i64_load(frame.plus(SCOPES)).i64_load(scopes).i64_eq().if_();
+        let mut room = MOST_RETURNS;
+        // Its own calls first, since most recursion is direct.
+        for caller in (self.index..self.units.len() as u32).chain(0..self.index) {
+            for pc in self.units[caller as usize].returns_to.clone().into_iter().take(room) {
+                self.w.i32_load(frame.plus(offset_of!(Frame, pc))).size(pc as usize).i32_eq().if_();
+                self.w.address(top).address(frame).i32_store(top);
+                self.resume(caller, pc, frame);
+                self.w.end();
+                room -= 1;
+            }
         }
-        self.w.end();
+        self.w.end().end();
+    }
+
+    fn resume(&mut self, index: u32, pc: u32, frame: Place) {
+        self.depend_on(index);
+        let cells = self.field(offset_of!(Context, cells));
+        let class = self.field(offset_of!(Context, frame_class));
+        let (unit, w) = (&self.units[index as usize], &mut self.w);
+        w.local_get(Convention::FUEL);
+        w.i32_load(frame.plus(offset_of!(Frame, locals))).size(VALUE).i32_mul();
+        w.i32_load(cells).i32_add().i32_const(unit.structure.containing(pc) as i32 + 1);
+        if unit.convention().class.is_some() {
+            w.i64_load(class);
+        }
+        w.i32_load(frame.plus(offset_of!(Frame, floor))).size(VALUE).i32_mul();
+        w.i32_load(cells).i32_add();
+        unit.parameter_types().iter().for_each(|&known| _ = w.carry(Operand::NULL, known));
+        w.return_call(function_index(index));
     }
 
     /// Before a native call: the bound on native depth counts from here.

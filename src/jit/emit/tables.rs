@@ -2,16 +2,25 @@
 
 use std::mem::offset_of;
 
+use wasm_encoder::ValType;
+
 use super::{Emitter, Slab};
 use crate::isa::Op;
-use crate::jit::body::{Operand, Place};
+use crate::jit::body::{Label, Operand, PAYLOAD, Place};
 use crate::jit::context::Helper;
-use crate::jit::feedback::SMALL_BITS;
+use crate::jit::feedback::{SMALL, SMALL_BITS};
 use crate::runtime::Tag;
+use crate::runtime::index::Hash;
 use crate::runtime::table::{Entry, Table};
 
+const ENTRIES: usize = offset_of!(Table, address);
+const WORD_BYTES: usize = size_of::<u32>();
+const LINK_BYTES: usize = 2 * WORD_BYTES;
+const KEY: usize = offset_of!(Entry, key);
+const VALUE: usize = offset_of!(Entry, value);
+
 impl Emitter<'_> {
-    pub(super) fn table(&mut self, table: Operand) -> Place {
+    fn table(&mut self, table: Operand) -> Place {
         self.object(Slab::Tables, table, size_of::<Table>())
     }
 
@@ -27,33 +36,154 @@ impl Emitter<'_> {
             let length = self.table(table).plus(offset_of!(Table, length));
             return Some(self.w.i64_load32_u(length).keep_natural(SMALL_BITS));
         }
-        let is_key = |&tag: &Tag| tag == Tag::STRING || tag == Tag::INT && !table.is(Tag::CLASS);
-        let tag = key.known().filter(is_key)?;
-        let helper = match (op, table.is(Tag::SET)) {
-            (Op::CmpGe | Op::CmpLt, _) | (Op::GetIndex, false) => Helper::Locate,
-            (Op::Add, true) | (Op::SetIndex, false) => Helper::Insert,
-            (Op::Sub, true) | (Op::DelIndex, _) => Helper::Remove,
+        (key.is(Tag::STRING) || key.is(Tag::INT) && !table.is(Tag::CLASS)).then_some(())?;
+        // While its key stays where it was seen, the code has no call in it.
+        let is_settled = !self.site().slots.is_empty() && !self.site().is_lenient();
+        match (op, table.is(Tag::SET)) {
+            (Op::CmpGe | Op::CmpLt, _) => {
+                let entry = self.find(table, key, Search::Thorough);
+                self.w.address(entry).i32_eqz();
+                if op == Op::CmpGe {
+                    self.w.i32_eqz();
+                }
+                return Some(self.w.keep_truth());
+            }
+            (Op::GetIndex, false) if is_settled => {
+                let entry = self.find(table, key, Search::Settled);
+                return Some(self.w.load_value(entry.plus(VALUE), None));
+            }
+            (Op::GetIndex, false) => {
+                let entry = self.find(table, key, Search::Thorough);
+                self.w.address(entry).i32_eqz();
+                self.bail_if();
+                return Some(self.w.load_value(entry.plus(VALUE), None));
+            }
+            (Op::SetIndex, false) if is_settled => {
+                let entry = self.find(table, key, Search::Settled);
+                self.w.store(entry.plus(VALUE), value);
+            }
+            (Op::Add, true) | (Op::SetIndex, false) => {
+                let (entry, exchange) = (self.find(table, key, Search::Quick), self.exchange(0));
+                self.w.address(entry).if_().store(entry.plus(VALUE), value).else_();
+                self.w.store(exchange, value);
+                self.keyed_helper(Helper::Insert, table, key);
+                self.w.i32_eqz();
+                self.bail_if();
+                self.w.end();
+            }
+            (Op::Sub, true) => {
+                self.keyed_helper(Helper::Remove, table, key);
+                self.w.drop();
+            }
+            (Op::DelIndex, _) => {
+                self.keyed_helper(Helper::Remove, table, key);
+                self.w.i32_eqz();
+                self.bail_if();
+            }
             _ => return None,
-        };
-        if helper == Helper::Insert {
-            let place = self.exchange(0);
-            self.w.store(place, value);
         }
-        self.w.size(self.environment.context).tag_const(tag).bits(table).bits(key);
-        let answer = self.w.call(helper as u32).keep_place();
-        match op {
-            Op::CmpGe => return Some(self.w.address(answer).i32_const(0).i32_ne().keep_truth()),
-            Op::CmpLt => return Some(self.w.address(answer).i32_eqz().keep_truth()),
-            Op::Sub => return Some(Operand::NULL),
-            _ => self.w.address(answer).i32_eqz(),
-        };
-        self.bail_if();
-        if op != Op::GetIndex {
-            return Some(Operand::NULL);
-        }
-        let entries = self.table(table).plus(offset_of!(Table, address));
-        self.w.address(answer).i32_const(1).i32_sub().size(size_of::<Entry>()).i32_mul();
-        let entry = self.w.i32_load(entries).i32_add().keep_place();
-        Some(self.w.load_value(entry.plus(offset_of!(Entry, value)), None))
+        Some(Operand::NULL)
     }
+
+    fn keyed_helper(&mut self, helper: Helper, table: Operand, key: Operand) {
+        self.w.size(self.environment.context).tag(key).bits(table).bits(key).call(helper as u32);
+    }
+
+    /// The place of the key's entry, or 0.
+    fn find(&mut self, table: Operand, key: Operand, search: Search) -> Place {
+        let (header, entry) = (self.table(table), self.w.temporary(ValType::I32));
+        let found = Place(Some(entry), 0);
+        self.w.block(Label::Found);
+        let slots = &self.site().slots;
+        for (position, &slot) in (1..).zip(slots) {
+            let is_last_hope = search == Search::Settled && position == slots.len();
+            let missed = if is_last_hope { Label::Slow } else { Label::Unsure };
+            let w = self.w.block(Label::Unsure);
+            w.i32_load(header.plus(offset_of!(Table, slot_count))).size(slot as usize).i32_le_u();
+            w.br_if(missed).i32_load(header.plus(ENTRIES));
+            w.size(slot as usize * size_of::<Entry>()).i32_add().local_set(entry);
+            self.expect_key(found, table, key, missed);
+            self.w.br(Label::Found).end();
+        }
+        if search == Search::Settled {
+            self.may_bail();
+        } else {
+            self.w.block(Label::Unsure);
+            self.probe(header, found, table, key);
+            self.w.end();
+            match search {
+                Search::Thorough => self.keyed_helper(Helper::Locate, table, key),
+                _ => _ = self.w.i32_const(0),
+            }
+            self.w.local_set(entry);
+        }
+        self.w.end();
+        found
+    }
+
+    /// Goes to `missed` unless the entry has this very key.
+    fn expect_key(&mut self, entry: Place, table: Operand, key: Operand, missed: Label) {
+        self.w.i64_load(entry.plus(KEY + PAYLOAD)).bits(key).i64_ne().br_if(missed);
+        if !table.is(Tag::CLASS) {
+            self.w.i32_load(entry.plus(KEY)).tag(key).i32_ne().br_if(missed);
+        }
+    }
+
+    /// Follows the key's chain in the index, as `runtime::index` does. It sets `entry` and goes to
+    /// [`Label::Found`], or goes to [`Label::Unsure`].
+    fn probe(&mut self, header: Place, entry: Place, table: Operand, key: Operand) {
+        let (is_exact, found) = (key.narrowest() == Some(SMALL), entry.0.unwrap_or_default());
+        let bits = self.w.i32_load(header.plus(offset_of!(Table, index.bits))).keep_place();
+        self.w.address(bits).i32_eqz().br_if(Label::Unsure);
+        let hash = self.hash(key);
+        let w = &mut self.w;
+        let words = w.i32_load(header.plus(offset_of!(Table, index.address))).keep_place();
+        w.address(hash).address(bits).i32_shr_u().i32_const(Hash::SHORT_SPREAD as i32).i32_mul();
+        w.address(bits).i32_rotl().address(hash).i32_add();
+        w.i32_const(1).address(bits).i32_shl().i32_const(1).i32_sub().i32_and();
+        let word = w.size(WORD_BYTES).i32_mul().address(words).i32_add().keep(ValType::I32);
+
+        w.block(Label::Chain).i32_load(Place(Some(word), 0)).local_tee(found);
+        w.i32_eqz().br_if(Label::Found);
+        let slot = w.local_get(found).i32_const(1).i32_sub().keep_place();
+        w.size(WORD_BYTES).address(bits).i32_shl().address(words).i32_add();
+        let link = w.address(slot).size(LINK_BYTES).i32_mul().i32_add().keep_place();
+        w.i32_load(link).address(hash).i32_ne().if_();
+        w.address(link).size(WORD_BYTES).i32_add().local_set(word).br(Label::Chain).end().end();
+
+        w.address(slot).size(size_of::<Entry>()).i32_mul().i32_load(header.plus(ENTRIES));
+        w.i32_add().local_set(found);
+        if !is_exact {
+            self.expect_key(entry, table, key, Label::Unsure);
+        }
+        self.w.br(Label::Found);
+    }
+
+    /// Goes to [`Label::Unsure`] for a long string, whose hash is of its text.
+    fn hash(&mut self, key: Operand) -> Place {
+        let w = &mut self.w;
+        if key.is(Tag::STRING) {
+            w.bits(key).i64_const(0).i64_lt_s().br_if(Label::Unsure);
+        } else {
+            w.handle(key).i32_const(Hash::EXACT as i32).i32_or();
+        }
+        if key.narrowest() != Some(SMALL) {
+            w.bits(key).bits(key).i64_const(32).i64_shr_u().i64_xor();
+            w.i64_const(Hash::SPREAD as i64).i64_mul().i64_const(33).i64_shr_u().i32_wrap_i64();
+            if key.is(Tag::INT) {
+                w.bits(key).i64_const(Hash::EXACT.into()).i64_lt_u().select();
+            }
+        }
+        w.keep_place()
+    }
+}
+
+/// How hard a key is looked for, after the slots where it has been seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Search {
+    /// Not at all: the fast path is left.
+    Settled,
+    /// In the index. It may miss a key that is there.
+    Quick,
+    Thorough,
 }
