@@ -1,6 +1,6 @@
 //! Writing one WebAssembly function: its locals, its labels, and the machine's values within it.
 
-use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, MemArgTarget, ValType};
+use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink, MemArg, MemArgTarget, ValType};
 
 use super::feedback::{SMALL, SMALL_BITS, Type};
 use crate::runtime::{Tag, Value};
@@ -130,6 +130,14 @@ pub struct Body {
     parameters: usize,
     instruction: u32,
     labels: Vec<Label>,
+    /// The positions of the branches that are rarely taken.
+    rare: Vec<u32>,
+}
+
+pub struct Finished {
+    pub function: Function,
+    pub local_count: usize,
+    pub hints: Vec<BranchHint>,
 }
 
 macro_rules! forward {
@@ -181,13 +189,15 @@ impl Body {
         Self { locals, parameters: parameters.len(), instruction: 1, ..Self::default() }
     }
 
-    /// Ends the function, and gives it with the number of its locals.
-    pub fn finish(mut self) -> (Function, usize) {
+    pub fn finish(mut self) -> Finished {
         self.sink().end();
         let declared = self.locals[self.parameters..].iter().map(|&(carrier, _)| (1, carrier));
         let mut function = Function::new(declared);
+        let start = function.byte_len() as u32;
+        let hint = |at| BranchHint { branch_func_offset: start + at, branch_hint_value: 0 };
+        let hints = self.rare.iter().map(hint).collect();
         function.raw(self.bytes);
-        (function, self.locals.len())
+        Finished { function, local_count: self.locals.len(), hints }
     }
 
     fn sink(&mut self) -> InstructionSink<'_> {
@@ -232,6 +242,12 @@ impl Body {
         self
     }
 
+    /// Says that the `if` or `br_if` that comes next rarely finds its condition true.
+    pub fn rarely(&mut self) -> &mut Self {
+        self.rare.push(self.bytes.len() as u32);
+        self
+    }
+
     pub fn if_(&mut self) -> &mut Self {
         self.if_giving(None)
     }
@@ -252,6 +268,14 @@ impl Body {
     pub fn unopen(&mut self, position: usize, count: usize) {
         self.bytes.drain(position..position + 2 * count);
         self.labels.truncate(self.labels.len() - count);
+        let moved = self.rare.iter_mut().rev().take_while(|at| **at as usize >= position);
+        moved.for_each(|at| *at -= 2 * count as u32);
+    }
+
+    /// Takes back the code from `position` on.
+    pub fn truncate(&mut self, position: usize) {
+        self.bytes.truncate(position);
+        while self.rare.pop_if(|at| *at as usize >= position).is_some() {}
     }
 
     pub fn depth(&self, label: Label) -> Option<u32> {

@@ -4,7 +4,7 @@
 //! and functions that it reaches, and code is written again until nothing widens.
 
 use wasm_encoder::{
-    CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
+    BranchHints, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
     MemoryType, Module, TypeSection, ValType,
 };
 
@@ -93,7 +93,7 @@ fn describe(units: Vec<Unit>, environment: &Environment<'_>) -> Compiled {
         // A function that calls nothing checks no fuel on entry, so two can lie between checks.
         compiled.slack = compiled.slack.max(2 * (layout.end - layout.start) + 1);
         if !unit.callers.is_empty() {
-            let frame_bytes = 64 + 8 * unit.local_count;
+            let frame_bytes = 64 + 8 * unit.body.as_ref().map_or(0, |body| body.local_count);
             let slots = NATIVE_STACK_BYTES / frame_bytes * layout.slots as usize;
             compiled.native_slots = compiled.native_slots.min(slots as u32);
         }
@@ -150,17 +150,28 @@ fn encode(units: &[Unit], environment: &Environment<'_>) -> Vec<u8> {
         imports.import("", &helper.name(), EntityType::Function(type_index));
     }
     let (mut functions, mut bodies) = (FunctionSection::new(), CodeSection::new());
-    for unit in units {
+    let mut hints = BranchHints::new();
+    for (index, unit) in (0..).zip(units) {
         functions.function(signature(unit.parameter_carriers(), unit.result_carriers()));
-        unit.body.iter().for_each(|body| _ = bodies.function(body));
+        if let Some(body) = &unit.body {
+            bodies.function(&body.function);
+            hints.function_hints(function_index(index), body.hints.iter().copied());
+        }
     }
     functions.function(signature(ENTER.to_vec(), ints(1)));
     bodies.function(&enter(units, environment));
+    // V8 inlines a tenth as much unless half of a module's functions are tiny.
+    let (padding, empty) = (signature(ints(0), ints(0)), Body::new(&[]).finish().function);
+    for _ in 0..=units.len() {
+        functions.function(padding);
+        bodies.function(&empty);
+    }
     let mut exports = ExportSection::new();
     exports.export("enter", ExportKind::Func, function_index(units.len() as u32));
 
     let mut module = Module::new();
-    module.section(&types).section(&imports).section(&functions).section(&exports).section(&bodies);
+    module.section(&types).section(&imports).section(&functions).section(&exports);
+    module.section(&hints).section(&bodies);
     module.finish()
 }
 
@@ -191,5 +202,5 @@ fn enter(units: &[Unit], environment: &Environment<'_>) -> Function {
         body.return_();
     }
     body.unreachable();
-    body.finish().0
+    body.finish().function
 }

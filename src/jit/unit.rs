@@ -1,8 +1,8 @@
 //! One function of the module being compiled: what is inferred of it, and its latest code.
 
-use wasm_encoder::{Function, ValType};
+use wasm_encoder::ValType;
 
-use super::body::carriers;
+use super::body::{Finished, carriers};
 use super::exit::{Exit, Path};
 use super::feedback::{Feedback, Observed, Type, WINDOW};
 use super::structure::Structure;
@@ -67,9 +67,8 @@ pub struct Unit {
     /// Whether it reads arrays, and whether tables.
     pub uses_slab: [bool; 2],
 
-    pub body: Option<Function>,
+    pub body: Option<Finished>,
     pub exits: Vec<Exit>,
-    pub local_count: usize,
     /// The most values that it holds, and the most classes that it enters.
     pub highest: usize,
     pub deepest_scope: usize,
@@ -124,7 +123,6 @@ impl Unit {
             uses_slab: [false; 2],
             body: None,
             exits: Vec::new(),
-            local_count: 0,
             highest: 0,
             deepest_scope: 0,
         }

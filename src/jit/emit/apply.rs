@@ -131,12 +131,7 @@ impl Emitter<'_> {
 
     /// Pops a condition, and leaves the fast path if it holds.
     pub(super) fn bail_if(&mut self) {
-        self.w.br_if(Label::Slow);
-        self.may_bail();
-    }
-
-    /// Says that the fast path has a branch to [`Label::Slow`].
-    pub(super) fn may_bail(&mut self) {
+        self.w.rarely().br_if(Label::Slow);
         self.slow_path = self.slow_path.max(Some(false));
     }
 
@@ -161,7 +156,7 @@ impl Emitter<'_> {
         match (fast_path(self), self.slow_path) {
             (None, _) => {
                 self.w.unopen(start, 2);
-                self.w.bytes.truncate(start);
+                self.w.truncate(start);
                 applied(self)
             }
             (Some(result), None) => {

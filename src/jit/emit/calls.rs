@@ -174,7 +174,7 @@ impl Emitter<'_> {
         self.replace(0, &results);
         let module = call.module.is_some();
         let waiting = Waiting { results: results.len(), lent, tail: call.tail, module };
-        self.w.local_tee(Convention::FUEL).i32_const(0).i32_lt_s().if_();
+        self.w.local_tee(Convention::FUEL).i32_const(0).i32_lt_s().rarely().if_();
         self.exit_as(Cause::Other, Some(waiting), call.module);
         self.w.end();
         self.reload_slabs();

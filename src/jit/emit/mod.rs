@@ -124,9 +124,8 @@ impl<'a> Emitter<'a> {
             this.unit().reshape(loose, arity);
             this.signature_changed(index);
         }
-        let (body, local_count) = this.w.finish();
         let unit = &mut this.units[index as usize];
-        (unit.body, unit.local_count, unit.exits) = (Some(body), local_count, this.exits);
+        (unit.body, unit.exits) = (Some(this.w.finish()), this.exits);
     }
 
     fn unit(&mut self) -> &mut Unit {
@@ -280,7 +279,7 @@ impl<'a> Emitter<'a> {
 
     /// Pops a condition, and exits before the present instruction if it holds.
     fn exit_if(&mut self) {
-        self.w.if_();
+        self.w.rarely().if_();
         self.exit();
         self.w.end();
     }

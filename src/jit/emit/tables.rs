@@ -100,14 +100,13 @@ impl Emitter<'_> {
             let missed = if is_last_hope { Label::Slow } else { Label::Unsure };
             let w = self.w.block(Label::Unsure);
             w.i32_load(header.plus(offset_of!(Table, slot_count))).size(slot as usize).i32_le_u();
-            w.br_if(missed).i32_load(header.plus(ENTRIES));
+            self.miss_if(missed);
+            let w = self.w.i32_load(header.plus(ENTRIES));
             w.size(slot as usize * size_of::<Entry>()).i32_add().local_set(entry);
             self.expect_key(found, table, key, missed);
             self.w.br(Label::Found).end();
         }
-        if search == Search::Settled {
-            self.may_bail();
-        } else {
+        if search != Search::Settled {
             self.w.block(Label::Unsure);
             self.probe(header, found, table, key);
             self.w.end();
@@ -123,9 +122,18 @@ impl Emitter<'_> {
 
     /// Goes to `missed` unless the entry has this very key.
     fn expect_key(&mut self, entry: Place, table: Operand, key: Operand, missed: Label) {
-        self.w.i64_load(entry.plus(KEY + PAYLOAD)).bits(key).i64_ne().br_if(missed);
+        self.w.i64_load(entry.plus(KEY + PAYLOAD)).bits(key).i64_ne();
+        self.miss_if(missed);
         if !table.is(Tag::CLASS) {
-            self.w.i32_load(entry.plus(KEY)).tag(key).i32_ne().br_if(missed);
+            self.w.i32_load(entry.plus(KEY)).tag(key).i32_ne();
+            self.miss_if(missed);
+        }
+    }
+
+    fn miss_if(&mut self, missed: Label) {
+        match missed {
+            Label::Slow => self.bail_if(),
+            _ => _ = self.w.br_if(missed),
         }
     }
 
