@@ -1,6 +1,8 @@
 //! Writing one WebAssembly function: its locals, its labels, and the machine's values within it.
 
-use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink, MemArg, MemArgTarget, ValType};
+use wasm_encoder::{
+    BlockType, BranchHint, Function, InstructionSink, MemArg, MemArgTarget, ValType,
+};
 
 use super::feedback::{SMALL, SMALL_BITS, Type};
 use crate::runtime::{Tag, Value};

@@ -64,6 +64,7 @@ pub enum Helper {
     Instantiate,
     // The commonest operations also take two payloads, and skip the dispatch on types.
     Concatenate,
+    Append,
     Locate,
     Insert,
     Remove,
@@ -72,9 +73,9 @@ pub enum Helper {
 }
 
 impl Helper {
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use Helper::*;
-        [Apply, Gather, Instantiate, Concatenate, Locate, Insert, Remove, Leave]
+        [Apply, Gather, Instantiate, Concatenate, Append, Locate, Insert, Remove, Leave]
     };
 
     pub fn name(self) -> String {
@@ -88,6 +89,7 @@ impl Helper {
             Self::Gather => gather as *const (),
             Self::Instantiate => instantiate as *const (),
             Self::Concatenate => concatenate as *const (),
+            Self::Append => append as *const (),
             Self::Locate => locate as *const (),
             Self::Insert => insert as *const (),
             Self::Remove => remove as *const (),
@@ -134,8 +136,8 @@ impl Context {
 }
 
 extern "C" fn apply(context: &mut Context, op: Op) -> u32 {
-    context.attempt(|Context { runtime, console, exchange: [a, b, c, ..], .. }| {
-        runtime.apply(console, op, &[*a, *b, *c])
+    context.attempt(|Context { runtime, console, exchange, .. }| {
+        runtime.apply(console, op, exchange.first_chunk().unwrap_or(&[Value::NULL; 3]))
     })
 }
 
@@ -150,6 +152,11 @@ extern "C" fn instantiate(context: &mut Context, literal: usize) -> u32 {
 extern "C" fn concatenate(context: &mut Context, _: u32, a: u64, b: u64) -> u32 {
     let (a, b) = (Value { tag: Tag::STRING, bits: a }, Value { tag: Tag::STRING, bits: b });
     context.attempt(|context| context.runtime.heap.concatenate(a, b))
+}
+
+extern "C" fn append(context: &mut Context, tag: u32, array: u64, bits: u64) -> u32 {
+    let array = Value { tag: Tag::ARRAY, bits: array };
+    context.runtime.heap.append(array, Value { tag: Tag(tag.into()), bits }).is_ok().into()
 }
 
 /// A table, and an int or a string that it takes as a key.

@@ -4,8 +4,8 @@
 //! and functions that it reaches, and code is written again until nothing widens.
 
 use wasm_encoder::{
-    BranchHints, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
-    MemoryType, Module, TypeSection, ValType,
+    BranchHints, CodeSection, EntityType, ExportKind, ExportSection, Function, FunctionSection,
+    ImportSection, MemoryType, Module, TypeSection, ValType,
 };
 
 use super::body::{Body, Label, Place, VALUE};

@@ -8,6 +8,8 @@ use super::{Tag, Value};
 
 pub const ARRAY_BYTES: u64 = 48;
 pub const INLINE_WORDS: usize = 4;
+/// Storage up to this size stays in a dead array's slot, which saves freeing and allocating it.
+const KEPT_WORDS: usize = 20;
 
 /// An array's element type. A type that values have is numbered as their tag.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,14 +91,13 @@ pub struct Array {
     /// Where the elements start, for compiled code.
     pub address: usize,
     pub inline: [u64; INLINE_WORDS],
-    /// The elements, if they do not fit in `inline`.
+    /// The elements, if the capacity is more than `inline` holds; otherwise kept storage, if any.
     spilled: Box<[u64]>,
 }
 
 impl Object for Array {
     #[inline(always)]
     fn relocated(&mut self) {
-        self.capacity = (self.words().len() >> (self.element.words() - 1)) as u32;
         self.address = self.words_mut().as_mut_ptr() as usize;
     }
 
@@ -104,7 +105,10 @@ impl Object for Array {
     #[inline(always)]
     fn release(&mut self) {
         if !self.spilled.is_empty() {
-            self.spilled = Box::default();
+            self.capacity = 0;
+            if self.spilled.len() > KEPT_WORDS {
+                self.spilled = Box::default();
+            }
         }
     }
 }
@@ -114,20 +118,56 @@ impl Array {
     #[inline(always)]
     pub fn initialize(&mut self, element: Element, length: usize) {
         (self.element, self.length, self.inline) = (element, length as u32, [0; INLINE_WORDS]);
-        if length * element.words() > INLINE_WORDS {
-            self.spilled = vec![0; length * element.words()].into();
+        let words = length * element.words();
+        if words <= INLINE_WORDS {
+            self.set_capacity(INLINE_WORDS);
+        } else {
+            match self.spilled.get_mut(..words) {
+                Some(kept) => kept.fill(0),
+                None => self.spilled = vec![0; words].into(),
+            }
+            self.set_capacity(self.spilled.len());
         }
+    }
+
+    /// Makes an unused array a copy of part of another.
+    pub fn initialize_from(&mut self, source: &Self, range: Range<usize>) {
+        let width = source.element.words();
+        let words = &source.words()[range.start * width..range.end * width];
+        (self.element, self.length) = (source.element, range.len() as u32);
+        if words.len() <= INLINE_WORDS {
+            // In wasm, copying a slice is a call out of the module.
+            for (index, word) in self.inline.iter_mut().enumerate() {
+                *word = words.get(index).copied().unwrap_or(0);
+            }
+            return self.set_capacity(INLINE_WORDS);
+        }
+        match self.spilled.get_mut(..words.len()) {
+            Some(kept) => kept.copy_from_slice(words),
+            None => self.spilled = words.into(),
+        }
+        self.set_capacity(self.spilled.len());
+    }
+
+    #[inline(always)]
+    fn set_capacity(&mut self, words: usize) {
+        self.capacity = (words >> (self.element.words() - 1)) as u32;
         self.relocated();
     }
 
     #[inline(always)]
+    fn is_inline(&self) -> bool {
+        self.capacity as usize <= INLINE_WORDS >> (self.element.words() - 1)
+    }
+
+    #[inline(always)]
     fn words(&self) -> &[u64] {
-        if self.spilled.is_empty() { &self.inline } else { &self.spilled }
+        if self.is_inline() { &self.inline } else { &self.spilled }
     }
 
     #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
-        if self.spilled.is_empty() { &mut self.inline } else { &mut self.spilled }
+        if self.is_inline() { &mut self.inline } else { &mut self.spilled }
     }
 
     #[inline(always)]
@@ -177,7 +217,7 @@ impl Array {
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
         if self.length == self.capacity {
-            self.grow_storage(self.len() + (self.len() / 2).max(6));
+            self.grow_storage(self.len() + (self.len() / 2).max(self.len().clamp(6, 64)));
         }
         self.set(self.len(), value);
         self.length += 1;
@@ -186,13 +226,17 @@ impl Array {
     #[inline(never)]
     fn grow_storage(&mut self, capacity: usize) {
         let words = capacity * self.element.words();
-        let mut storage = std::mem::take(&mut self.spilled).into_vec();
-        let was_inline = storage.is_empty();
-        storage.reserve_exact(words.saturating_sub(storage.len()));
-        storage.extend_from_slice(if was_inline { &self.inline } else { &[] });
-        storage.resize(words, 0);
-        self.spilled = storage.into();
-        self.relocated();
+        let was_inline = self.is_inline();
+        if self.spilled.len() < words {
+            let mut storage = std::mem::take(&mut self.spilled).into_vec();
+            storage.reserve_exact(words - storage.len());
+            storage.resize(words, 0);
+            self.spilled = storage.into();
+        }
+        if was_inline {
+            self.spilled[..INLINE_WORDS].copy_from_slice(&self.inline);
+        }
+        self.set_capacity(self.spilled.len());
     }
 
     /// The heap's formula counts length, so storage must not outlast a length that has shrunk.
@@ -200,14 +244,16 @@ impl Array {
     pub fn release_spare(&mut self) {
         if self.capacity > 2 * self.length + 16 {
             self.shrink();
+        } else if self.is_inline() && !self.spilled.is_empty() {
+            self.spilled = Box::default();
         }
     }
 
     /// Into new storage, so that the old is freed whole.
     #[cold]
     fn shrink(&mut self) {
-        *self = self.slice(0..self.len());
-        self.relocated();
+        let old = std::mem::take(self);
+        self.initialize_from(&old, 0..old.len());
     }
 
     pub fn remove(&mut self, index: usize) {
@@ -239,25 +285,20 @@ impl Array {
             (0..length).for_each(|index| self.set(index, Value::EMPTY_STRING));
         }
     }
-
-    pub fn slice(&self, range: Range<usize>) -> Self {
-        let width = self.element.words();
-        let source = &self.words()[range.start * width..range.end * width];
-        let mut copy = Self::default();
-        copy.initialize(self.element, range.len());
-        copy.words_mut()[..source.len()].copy_from_slice(source);
-        copy
-    }
 }
 
 impl Clone for Array {
     fn clone(&self) -> Self {
-        Self { spilled: self.spilled.clone(), ..*self }
+        let spilled = if self.is_inline() { Box::default() } else { self.spilled.clone() };
+        Self { spilled, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let mut spilled = std::mem::take(&mut self.spilled);
-        spilled.clone_from(&source.spilled);
-        *self = Self { spilled, ..*source };
+        if source.is_inline() {
+            self.release();
+        } else {
+            self.spilled.clone_from(&source.spilled);
+        }
+        *self = Self { spilled: std::mem::take(&mut self.spilled), ..*source };
     }
 }

@@ -101,8 +101,10 @@ impl Heap {
 
     pub fn subarray(&mut self, array: Value, range: Range<usize>) -> Outcome {
         self.charge(ARRAY_BYTES + self.array(array).element.bytes() * range.len() as u64)?;
-        let copy = self.array(array).slice(range);
-        Ok(Value::reference(Tag::ARRAY, self.arrays.insert(copy)))
+        let copy = self.arrays.allocate().0;
+        let (source, target) = self.arrays.pair(array.handle(), copy);
+        target.initialize_from(source, range);
+        Ok(Value::reference(Tag::ARRAY, copy))
     }
 
     /// The place in an array or string that an index names, negative ones counting from the end.

@@ -53,7 +53,13 @@ impl Heap {
 
     #[inline(never)]
     fn equals_long_string(&self, long: Value, other: Value) -> bool {
-        other.tag == Tag::STRING && self.bytes(&long) == self.bytes(&other)
+        if other.tag != Tag::STRING || long.byte_length() != other.byte_length() {
+            return false;
+        }
+        // In wasm, slices are compared a byte at a time. A long string has a word at least.
+        let (a, b) = (self.bytes(&long), self.bytes(&other));
+        let mut words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+        a.last_chunk::<8>() == b.last_chunk() && words.all(|(a, b)| a == b)
     }
 
     #[inline]

@@ -24,10 +24,7 @@ impl Copies {
         } else if let Some(&bits) = self.handles.get(&identity) {
             return Ok(Value { bits, ..original });
         }
-        let copy = match original.tag {
-            Tag::ARRAY => heap.subarray(original, 0..heap.array(original).len())?,
-            _ => heap.copy_table(original)?,
-        };
+        let copy = heap.shallow_copy(original)?;
         match self.first.get_mut(self.count) {
             Some(early) => *early = Some((original, copy)),
             None => {
@@ -48,10 +45,24 @@ impl Copies {
 }
 
 impl Heap {
-    pub fn deep_copy(&mut self, root: Value) -> Outcome {
-        if !root.is_container() {
-            return Ok(root);
+    fn shallow_copy(&mut self, container: Value) -> Outcome {
+        match container.tag {
+            Tag::ARRAY => self.subarray(container, 0..self.array(container).len()),
+            _ => self.copy_table(container),
         }
+    }
+
+    pub fn deep_copy(&mut self, root: Value) -> Outcome {
+        let is_flat = match root.tag {
+            Tag::ARRAY => !self.array(root).values().iter().any(|it| it.is_container()),
+            _ if !root.is_container() => return Ok(root),
+            _ => !self.table(root).slots().iter().any(|entry| entry.value.is_container()),
+        };
+        if is_flat { self.shallow_copy(root) } else { self.copy_nested(root) }
+    }
+
+    #[inline(never)]
+    fn copy_nested(&mut self, root: Value) -> Outcome {
         let (mut copies, mut mended) = (Copies::default(), 0);
         copies.copy_of(self, root)?;
         // A new copy still refers to its original's contents.

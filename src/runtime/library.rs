@@ -149,8 +149,13 @@ impl Heap {
         self.spend(4 * text.byte_length() as u64);
         // One part past what the heap could hold is enough to be refused.
         let most = (self.meter.limit / Element::ANY.bytes()) as usize + 1;
-        let found = self.str(&text).match_indices(self.str(&separator)).take(most);
-        let mut ends: Vec<u32> = found.map(|(offset, _)| offset as u32).collect();
+        let (mut ends, mut start) = (Vec::new(), 0);
+        while ends.len() < most
+            && let Some(end) = self.find_text(text, start, separator)
+        {
+            ends.push(end as u32);
+            start = end + separator.byte_length();
+        }
         ends.push(text.byte_length() as u32);
         let parts = self.new_array(Element::ANY, ends.len() as u64)?.0;
         let mut start = 0;
@@ -187,7 +192,7 @@ impl Heap {
         let position = match (whole.tag, part.tag) {
             (Tag::ARRAY, _) => self.find_element(whole, part),
             (Tag::STRING, Tag::STRING) => {
-                let offset = self.str(&whole).find(self.str(&part));
+                let offset = self.find_text(whole, 0, part);
                 self.spend(4 * offset.unwrap_or(whole.byte_length()) as u64);
                 offset.map(|offset| self.characters_before(whole, offset))
             }
@@ -196,6 +201,15 @@ impl Heap {
             }
         };
         Ok(Value::int(position.map_or(-1, |position| position as i64)))
+    }
+
+    /// The offset of the first `part` in `whole` from the offset `start` on.
+    fn find_text(&self, whole: Value, start: usize, part: Value) -> Option<usize> {
+        let offset = match self.bytes(&part) {
+            [wanted] => self.bytes(&whole)[start..].iter().position(|byte| byte == wanted),
+            _ => self.str(&whole)[start..].find(self.str(&part)),
+        };
+        offset.map(|offset| start + offset)
     }
 
     pub fn sort(&mut self, target: Value) -> Outcome {

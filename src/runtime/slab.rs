@@ -47,13 +47,6 @@ impl<T: Object> Slab<T> {
         self.used[word] = !0;
     }
 
-    pub fn insert(&mut self, object: T) -> u32 {
-        let (handle, slot) = self.allocate();
-        *slot = object;
-        slot.relocated();
-        handle
-    }
-
     #[cold]
     fn grow(&mut self) {
         self.used.push(0);
@@ -69,6 +62,7 @@ impl<T: Object> Slab<T> {
     }
 
     /// Two different objects.
+    #[inline(always)]
     pub fn pair(&mut self, read: u32, written: u32) -> (&T, &mut T) {
         let pair = self.objects.get_disjoint_mut([read as usize, written as usize]);
         pair.map(|[read, written]| (&*read, written)).expect("a new object is no older one")

@@ -64,9 +64,12 @@ impl Emitter<'_> {
             _ => result_type(op, a.known(), b.known()),
         };
         let fast = |this: &mut Self| this.fast_path(op, operands, seen);
-        let is_concatenation = op == Op::Add && a.is(Tag::STRING) && b.is(Tag::STRING);
-        let helper = if is_concatenation { Helper::Concatenate } else { Helper::Apply };
-        let result = self.fast_or_helper((helper, op as u32), &operands[..pops], known, &fast);
+        let helper = match (op, a.known(), b.known()) {
+            (Op::Add, Some(Tag::STRING), Some(Tag::STRING)) => (Helper::Concatenate, 0),
+            (Op::Add, Some(Tag::ARRAY), Some(tag)) => (Helper::Append, tag.0 as u32),
+            _ => (Helper::Apply, op as u32),
+        };
+        let result = self.fast_or_helper(helper, &operands[..pops], known, &fast);
         self.replace(pops, &[a, result][usize::from(!gives_first)..][..pushes]);
         Ok(())
     }
@@ -87,7 +90,7 @@ impl Emitter<'_> {
                 self.w.truth(a).if_().copy(b, result).else_().copy(c, result).end();
                 Some(result)
             }
-            (Op::Chr, _) => self.string_path(op, a, b),
+            (Op::Chr, _) => self.string_path(op, operands),
             (Op::PushArray, _) => self.new_array(Element::ANY, &[]),
             (Op::SetIndex, _) if b.is(Tag::DICT) || b.is(Tag::CLASS) => {
                 self.table_path(op, b, c, a)
@@ -102,7 +105,7 @@ impl Emitter<'_> {
                 Some(self.w.keep_truth())
             }
             (_, Some(Tag::ARRAY)) => self.array_path(op, operands, seen),
-            (_, Some(Tag::STRING)) => self.string_path(op, a, b),
+            (_, Some(Tag::STRING)) => self.string_path(op, operands),
             (_, Some(Tag::SET | Tag::DICT)) | (Op::GetIndex, Some(Tag::CLASS)) => {
                 self.table_path(op, a, b, Operand::NULL)
             }

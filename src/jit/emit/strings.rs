@@ -20,17 +20,22 @@ impl Body {
     fn short_length(&mut self, string: Operand) -> &mut Self {
         self.bits(string).i64_const(LENGTH_SHIFT.into()).i64_shr_u()
     }
+
+    /// `text` is the place of a long string's text.
+    fn ascii_length(&mut self, string: Operand, text: Option<Place>) -> &mut Self {
+        match text {
+            Some(_) => self.handle(string).i64_extend_i32_u(),
+            None => self.short_length(string),
+        }
+    }
 }
 
 impl Emitter<'_> {
-    pub(super) fn string_path(&mut self, op: Op, a: Operand, b: Operand) -> Option<Operand> {
+    pub(super) fn string_path(&mut self, op: Op, [a, b, c]: [Operand; 3]) -> Option<Operand> {
         match op {
             Op::Length => {
                 let length = self.w.new_operand(Some(SMALL));
-                self.by_storage(a, length, &|this, text| match text {
-                    Some(_) => _ = this.w.handle(a).i64_extend_i32_u(),
-                    None => _ = this.w.short_length(a),
-                });
+                self.by_storage(a, length, &|this, text| _ = this.w.ascii_length(a, text));
                 Some(length)
             }
             Op::GetIndex if b.is(Tag::INT) && b.constant_int().is_none_or(|index| index >= 0) => {
@@ -46,6 +51,12 @@ impl Emitter<'_> {
                 let w = self.w.bits(b).i64_const(ONE_BYTE_LONG - 1).i64_and();
                 w.short_length(a).i64_const(3).i64_shl().i64_shl().bits(a).i64_add();
                 Some(w.bits(b).i64_const(-ONE_BYTE_LONG).i64_and().i64_add().keep_value(STRING))
+            }
+            Op::Slice if b.is(Tag::INT) && c.is(Tag::INT) => {
+                let part = self.w.new_operand(STRING);
+                self.by_storage(a, part, &|this, text| this.short_part(a, text, b, c));
+                self.expect_bails();
+                Some(part)
             }
             Op::Ord => {
                 let code = self.w.bits(a).i64_const(ONE_BYTE_LONG).i64_sub().keep_int();
@@ -93,12 +104,30 @@ impl Emitter<'_> {
         self.w.end().pop_into(result);
     }
 
-    fn character_at(&mut self, string: Operand, text: Option<Place>, index: Operand) {
-        match text {
-            Some(_) => self.w.bits(index).handle(string).i64_extend_i32_u(),
-            None => self.w.bits(index).short_length(string),
+    /// A slice that is a short string, with both ends within the whole.
+    fn short_part(&mut self, string: Operand, text: Option<Place>, start: Operand, end: Operand) {
+        let w = &mut self.w;
+        let length = w.bits(end).bits(start).i64_sub().keep_int();
+        w.bits(end).ascii_length(string, text).i64_gt_u().bits(start).bits(end).i64_gt_u().i32_or();
+        w.bits(length).i64_const(SHORT_BYTES as i64).i64_gt_u().i32_or();
+        self.bail_if();
+        let w = &mut self.w;
+        if let Some(text) = text {
+            // The word that ends where the part does, or else the first: both lie within the text.
+            w.bits(end).i64_const(8).i64_sub().i64_const(0).bits(end).i64_const(8).i64_gt_u();
+            let first = w.select().keep_int();
+            let word = w.address(text).handle(first).i32_add().keep_place();
+            w.i64_load(word).bits(start).bits(first).i64_sub();
+        } else {
+            w.bits(string).bits(start);
         }
-        .i64_ge_u();
+        w.i64_const(3).i64_shl().i64_shr_u();
+        w.i64_const(1).bits(length).i64_const(3).i64_shl().i64_shl().i64_const(1).i64_sub();
+        w.i64_and().bits(length).i64_const(LENGTH_SHIFT.into()).i64_shl().i64_or();
+    }
+
+    fn character_at(&mut self, string: Operand, text: Option<Place>, index: Operand) {
+        self.w.bits(index).ascii_length(string, text).i64_ge_u();
         self.bail_if();
         match text {
             Some(text) => {
