@@ -1,7 +1,7 @@
 //! Leaving compiled code: what each exit means, and rebuilding the machine's calls from them.
 //!
 //! Compiled code keeps every call's slots in the machine's own memory, so an exit has only to
-//! save the stack values that it holds in locals. Each call on the way out does the same.
+//! save the stack values that it holds in locals, and name the slots that are null. Each call on the way out does the same.
 
 use super::context::Context;
 use crate::runtime::{Tag, Value};
@@ -46,6 +46,8 @@ pub struct Exit {
     pub pulled: u32,
     /// The stack, then the classes entered, then a module class.
     pub saved: Vec<Saved>,
+    /// The slots that are null, whatever their cells hold.
+    pub unwritten: Vec<u32>,
     pub path: Path,
     pub waiting: Option<Waiting>,
     pub cause: Cause,
@@ -112,6 +114,9 @@ pub fn unwind(
         if slots != state.frame.locals {
             let moved = slots as usize..(slots + layout.slots) as usize;
             state.cells.copy_within(moved, state.frame.locals as usize);
+        }
+        for slot in &exit.unwritten {
+            state.cells[(state.frame.locals + slot) as usize] = Value::NULL;
         }
 
         let written = &context.saved[record.first_value..];

@@ -17,6 +17,7 @@ pub const WINDOW: usize = 32;
 const MOST_TARGETS: usize = 64;
 /// The most calls in one turn of a recursion that are looked for.
 const LONGEST_CYCLE: usize = 64;
+const MOST_GLOBALS: usize = 48;
 const MOST_PLACES: usize = 4;
 /// After so many failures, a fast path gets a slow path beside it.
 const BAILS_BEFORE_LENIENCE: u8 = 8;
@@ -136,7 +137,7 @@ impl Site {
 /// The states in which the interpreter reached an entry.
 pub struct Arrival {
     pub pc: u32,
-    pub slots: Vec<Type>,
+    pub variables: Vec<Type>,
     /// From the top down, as far as it was always there.
     pub stack: Vec<Type>,
     /// The height above the floor, if it was always the same.
@@ -148,6 +149,8 @@ pub struct Observed {
     /// One for each instruction, and the end.
     pub sites: Vec<Site>,
     pub arrivals: Vec<Arrival>,
+    /// The cells of the globals that it holds in locals: the first that it names.
+    pub globals: Vec<u32>,
     /// See `emit::recursion`.
     pub is_deep: bool,
 }
@@ -170,6 +173,7 @@ fn inspected(code: &Code, linked: Linked) -> usize {
         Action::Gather(count) => count as usize,
         Action::Computed(Op::Carr) => 4,
         Action::SetSlot(_)
+        | Action::SetGlobal(_)
         | Action::Branch { .. }
         | Action::Computed(_)
         | Action::Scatter
@@ -184,30 +188,33 @@ impl Observed {
         let layout = &code.functions[function as usize];
         let mut sites = vec![Site::default(); (layout.end - layout.start) as usize + 1];
         sites[0].is_entry = true;
+        let mut globals = Vec::new();
         for pc in layout.start..layout.end {
-            if let Some(target) = code.linked[pc as usize].action.target().filter(|&to| to <= pc) {
+            let action = code.linked[pc as usize].action;
+            action.global().into_iter().for_each(|cell| remember(&mut globals, cell, MOST_GLOBALS));
+            if let Some(target) = action.target().filter(|&to| to <= pc) {
                 sites[(target - layout.start) as usize].is_entry = true;
             }
         }
-        Self { function, sites, arrivals: Vec::new(), is_deep: false }
+        Self { function, sites, arrivals: Vec::new(), globals, is_deep: false }
+    }
+
+    /// The values of its slots, then of its globals, when it is the running call.
+    pub fn variables(&self, state: &State) -> impl Iterator<Item = Value> {
+        let slots = state.frame.locals..state.bounds.locals_top;
+        slots.chain(self.globals.iter().copied()).map(|cell| state.cells[cell as usize])
     }
 
     fn arrive(&mut self, state: &State, stack: &[Value]) -> bool {
-        let slots = &state.cells[state.frame.locals as usize..state.bounds.locals_top as usize];
         let (pc, height) = (state.frame.pc, Some(stack.len() as u32));
-        let slots = slots.iter().map(|&value| type_of(value));
+        let variables: Vec<Type> = self.variables(state).map(type_of).collect();
         let top = stack.iter().rev().take(WINDOW).map(|&value| type_of(value));
         let Some(arrival) = self.arrivals.iter_mut().find(|arrival| arrival.pc == pc) else {
-            self.arrivals.push(Arrival {
-                pc,
-                slots: slots.collect(),
-                stack: top.collect(),
-                height,
-            });
+            self.arrivals.push(Arrival { pc, variables, stack: top.collect(), height });
             return true;
         };
         let moved = arrival.height.take_if(|known| Some(*known) != height).is_some();
-        widen(&mut arrival.slots, slots) | widen(&mut arrival.stack, top) | moved
+        widen(&mut arrival.variables, variables) | widen(&mut arrival.stack, top) | moved
     }
 }
 
@@ -337,7 +344,7 @@ fn note_target(
     Some(target)
 }
 
-fn remember(known: &mut Vec<u32>, seen: u32, most: usize) {
+pub fn remember(known: &mut Vec<u32>, seen: u32, most: usize) {
     if known.len() < most && !known.contains(&seen) {
         known.push(seen);
     }

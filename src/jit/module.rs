@@ -42,7 +42,7 @@ pub struct Entry {
     pub unit: u32,
     /// The block plus one, or 0 to start the call.
     pub resume: u32,
-    pub slots: Vec<Type>,
+    pub variables: Vec<Type>,
     /// The top values of the stack, which it takes with it.
     pub stack: Vec<Type>,
     pub results: usize,
@@ -106,18 +106,32 @@ fn describe(units: Vec<Unit>, environment: &Environment<'_>) -> Compiled {
         for &pc in &unit.resumed {
             let block = unit.structure.containing(pc);
             if let Some(shape) = unit.shapes[block as usize].clone() {
-                let (slots, stack) = (shape.slots, shape.stack);
-                entries.push(Entry { pc, unit: index, resume: block + 1, slots, stack, results });
+                let (variables, stack) = (shape.variables, shape.stack);
+                entries.push(Entry {
+                    pc,
+                    unit: index,
+                    resume: block + 1,
+                    variables,
+                    stack,
+                    results,
+                });
             }
         }
         if let Some(parameters) = unit.parameters.clone()
             && !unit.resumed.contains(&layout.start)
         {
-            let (slots, stack) = match layout.parameters {
+            let (variables, stack) = match layout.parameters {
                 0 => (Vec::new(), parameters),
                 _ => (parameters, Vec::new()),
             };
-            entries.push(Entry { pc: layout.start, unit: index, resume: 0, slots, stack, results });
+            entries.push(Entry {
+                pc: layout.start,
+                unit: index,
+                resume: 0,
+                variables,
+                stack,
+                results,
+            });
         }
         compiled.entries.push(entries);
         let (function, loose, is_deep) = (unit.function, unit.loose, unit.is_deep);

@@ -19,8 +19,8 @@ pub struct Linked {
     pub instance: Instance,
 }
 
-fn fit(types: &[Type], values: &[Value]) -> bool {
-    types.iter().zip(values).all(|(&known, &value)| join(known, type_of(value)) == known)
+fn fit(types: &[Type], values: impl Iterator<Item = Value>) -> bool {
+    types.iter().zip(values).all(|(&known, value)| join(known, type_of(value)) == known)
 }
 
 impl Linked {
@@ -36,8 +36,9 @@ impl Linked {
         }
         let stack = &state.cells[state.frame.floor as usize..state.bounds.stack_top as usize];
         let window = &stack[stack.len().checked_sub(entry.stack.len())?..];
-        let slots = &state.cells[state.frame.locals as usize..];
-        (fit(&entry.stack, window) && fit(&entry.slots, slots)).then_some(entry)
+        let variables = feedback.functions[unit as usize].variables(state);
+        (fit(&entry.stack, window.iter().copied()) && fit(&entry.variables, variables))
+            .then_some(entry)
     }
 
     /// Runs at most the stretch's steps, which exceed the slack. Gives the cause of the exit, if
@@ -76,7 +77,7 @@ impl Linked {
         let (bounds, frame) = (state.bounds, state.frame);
         let arguments = match entry.resume {
             0 if entry.stack.is_empty() => {
-                &state.cells[frame.locals as usize..][..entry.slots.len()]
+                &state.cells[frame.locals as usize..][..entry.variables.len()]
             }
             _ => &state.cells[bounds.stack_top as usize - entry.stack.len()..][..entry.stack.len()],
         };

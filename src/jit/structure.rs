@@ -17,6 +17,14 @@ impl Action {
             _ => None,
         }
     }
+
+    /// The cell of the global that it reads or writes.
+    pub fn global(self) -> Option<u32> {
+        match self {
+            Self::GetGlobal(cell) | Self::LoadGlobal(cell) | Self::SetGlobal(cell) => Some(cell),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -24,6 +32,8 @@ pub struct Block {
     pub pc: u32,
     /// If it heads a loop: the first block after that loop.
     pub loop_end: Option<u32>,
+    /// The variables that its loop reads, once that has been asked.
+    pub read: Option<Vec<u32>>,
     /// The head of the innermost loop around it, other than its own.
     parent: Option<u32>,
     is_dispatched_to: bool,

@@ -14,7 +14,7 @@ use crate::vm::code::Code;
 /// The types that hold wherever a block is entered.
 #[derive(Clone)]
 pub struct Shape {
-    pub slots: Vec<Type>,
+    pub variables: Vec<Type>,
     /// Bottom first.
     pub stack: Vec<Type>,
     pub path: Path,
@@ -64,6 +64,8 @@ pub struct Unit {
     /// The units whose code depends on its signature.
     pub callers: Vec<u32>,
     pub is_stale: bool,
+    /// The globals that a call of it may write, by [`global_bit`].
+    pub written: u64,
     /// Whether it reads arrays, and whether tables.
     pub uses_slab: [bool; 2],
 
@@ -89,6 +91,11 @@ impl Unit {
                     jumps.extend(resolved.ok().and_then(Action::target).map(|target| (pc, target)));
                 }
             }
+            if let Action::CallValue { tail: true, .. } | Action::CallIf { tail: true, .. } = action
+                && site.targets.contains(&observed.function)
+            {
+                jumps.push((pc, layout.start));
+            }
             // The arms of an instruction meet again after it.
             let arms = site.targets.len() + usize::from(matches!(action, Action::CallIf { .. }));
             is_start[(pc + 1 - layout.start) as usize] |= arms > 1;
@@ -98,14 +105,16 @@ impl Unit {
         jumps.iter().for_each(|&(_, target)| is_start[(target - layout.start) as usize] = true);
         let starts = (layout.start..).zip(is_start).filter(|&(_, is_start)| is_start);
         let starts: Vec<u32> = starts.map(|(pc, _)| pc).collect();
-        let is_head = |pc: &u32| jumps.iter().any(|&(from, to)| to == *pc && to <= from);
+        let is_object = code.program.dialect == Dialect::Object;
+        // The object dialect's loops start where a call does, and are entered as calls.
+        let is_head =
+            |pc: &u32| !is_object && jumps.iter().any(|&(from, to)| to == *pc && to <= from);
         let mut resumed = returns_to.clone();
         for arrival in &observed.arrivals {
             if is_head(&arrival.pc) && !resumed.contains(&arrival.pc) {
                 resumed.push(arrival.pc);
             }
         }
-        let is_object = code.program.dialect == Dialect::Object;
         Self {
             function: observed.function,
             is_object,
@@ -120,6 +129,7 @@ impl Unit {
             shapes: vec![None; starts.len()],
             callers: Vec::new(),
             is_stale: true,
+            written: 0,
             uses_slab: [false; 2],
             body: None,
             exits: Vec::new(),
@@ -197,6 +207,11 @@ fn returns_from_deep(code: &Code, feedback: &Feedback, observed: &Observed) -> V
         }
     }
     returns
+}
+
+/// Some globals share a bit, which only costs reading one again.
+pub fn global_bit(cell: u32) -> u64 {
+    1 << (cell % u64::BITS)
 }
 
 fn carried(fixed: u32, types: &[Type]) -> Vec<ValType> {

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use super::{Emitter, Ended, Flow};
 use crate::isa::Op;
-use crate::jit::body::{Operand, VALUE};
+use crate::jit::body::{Label, Operand, VALUE};
 use crate::jit::context::{Context, Helper};
 use crate::jit::exit::{Cause, Waiting};
 use crate::jit::feedback::MODULE;
@@ -63,6 +63,7 @@ impl Emitter<'_> {
         let index = self.environment.feedback.indexes[function as usize];
         let index = index.ok_or_else(|| self.exit())?;
         self.depend_on(index);
+        self.may_write(self.units[index as usize].written);
         let (callee, next) = (&self.units[index as usize], self.frame.pc + 1);
         let (loose, arity, convention) = (callee.loose, callee.arity, callee.convention());
         let (is_deep, path) = (callee.is_deep, &self.frame.path);
@@ -107,6 +108,12 @@ impl Emitter<'_> {
         }
         if is_deep && !takes_over {
             self.push_frame(next);
+        } else if takes_over && !loose && index == self.index && self.is_in_first_loop() {
+            if let (Some(floor), Some(_)) = (convention.floor, call.count) {
+                self.w.i32_const(1).local_set(floor);
+            }
+            self.open_slots();
+            return Err(self.jump(self.layout.start, next));
         }
         self.charge(next, next);
         let arguments = self.frame.stack.split_off(self.frame.stack.len() - arity);
@@ -144,6 +151,11 @@ impl Emitter<'_> {
         self.receive(index, lent, call)
     }
 
+    /// Whether a jump from here back to the function's start was foreseen.
+    fn is_in_first_loop(&self) -> bool {
+        self.w.depth(Label::Loop(0)).is_some()
+    }
+
     /// Has this function written again whenever the other's signature changes.
     pub(super) fn depend_on(&mut self, callee: u32) {
         let callers = &mut self.units[callee as usize].callers;
@@ -178,6 +190,7 @@ impl Emitter<'_> {
         self.exit_as(Cause::Other, Some(waiting), call.module);
         self.w.end();
         self.reload_slabs();
+        self.forget_globals(self.units[callee as usize].written);
         match types {
             None => Err(Ended),
             Some(_) if call.tail => Err(self.finish(self.frame.pc)),

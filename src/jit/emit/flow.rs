@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use wasm_encoder::ValType;
 
-use super::{Emitter, Ended, Flow, Frame, slot_place, widen_or_set};
+use super::{Emitter, Ended, Flow, Frame, widen_or_set};
 use crate::jit::body::{Operand, held_in};
 use crate::jit::context::Context;
 use crate::jit::feedback::{Type, WINDOW, widen};
@@ -20,13 +20,13 @@ impl Emitter<'_> {
         })
     }
 
-    /// The state in which a block starts. A slot of no one type stays in memory alone.
+    /// The state in which a block starts. A variable of no one type stays in memory alone.
     fn frame_at(&mut self, pc: u32, shape: Shape) -> Frame {
         let mut frame = Frame { path: shape.path, pc, uncharged_from: pc, ..Frame::default() };
-        for (position, &known) in shape.slots.iter().enumerate() {
-            frame.slots.push(known.map(|_| self.home(position, known)));
+        for (position, &known) in shape.variables.iter().enumerate() {
+            frame.variables.push(known.map(|_| self.home(position, known)));
         }
-        for (position, known) in (shape.slots.len()..).zip(shape.stack) {
+        for (position, known) in (shape.variables.len()..).zip(shape.stack) {
             frame.stack.push(self.home(position, known));
         }
         frame
@@ -41,7 +41,8 @@ impl Emitter<'_> {
         if shape.stack.len() != seen.stack.len() {
             return Err(self.become_loose());
         }
-        let widened = widen(&mut shape.slots, seen.slots) | widen(&mut shape.stack, seen.stack);
+        let widened =
+            widen(&mut shape.variables, seen.variables) | widen(&mut shape.stack, seen.stack);
         let shape = shape.clone();
         // A new block that lies ahead is still to be written in this pass.
         let is_behind = unit.structure.blocks[block as usize].loop_end.is_some();
@@ -58,9 +59,9 @@ impl Emitter<'_> {
             let Some(shape) = self.unit().shapes[block as usize].clone() else { continue };
             let frame = self.frame_at(pc, shape);
             self.w.local_get(resume).i32_const(block as i32 + 1).i32_eq().if_();
-            for (slot, home) in (0..).zip(frame.slots) {
-                home.iter()
-                    .for_each(|&it| _ = self.w.load(slot_place(slot), it.known()).pop_into(it));
+            for (variable, home) in frame.variables.into_iter().enumerate() {
+                let place = self.place(variable);
+                home.iter().for_each(|&it| _ = self.w.load(place, it.known()).pop_into(it));
             }
             for (position, home) in frame.stack.into_iter().enumerate() {
                 let place = self.exchange(position);
@@ -116,16 +117,26 @@ impl Emitter<'_> {
     pub(super) fn jump(&mut self, target: u32, end: u32) -> Ended {
         self.charge(end, target);
         self.flush(0);
-        let Frame { stack, slots, path, .. } = self.frame.clone();
+        if self.prepare_loop(target).is_err() {
+            return Ended;
+        }
+        let Frame { stack, variables, path, .. } = self.frame.clone();
         let seen = Shape {
-            slots: slots.iter().map(|slot| slot.and_then(Operand::narrowest)).collect(),
+            variables: variables.iter().map(|held| held.and_then(Operand::narrowest)).collect(),
             stack: stack.iter().map(|operand| operand.narrowest()).collect(),
             path,
         };
         let Ok((block, shape)) = self.merge(target, seen) else { return Ended };
         let homes = self.frame_at(target, shape);
-        let slots = slots.into_iter().zip(homes.slots).filter_map(|(from, to)| from.zip(to));
-        let moves = slots.chain(stack.into_iter().zip(homes.stack));
+        for slot in self.unwritten() {
+            if homes.variables[slot as usize] != Some(Operand::NULL) {
+                self.write_null(slot);
+            }
+        }
+        let variables = variables.into_iter().zip(homes.variables);
+        let moves = variables
+            .filter_map(|(from, to)| from.zip(to))
+            .chain(stack.into_iter().zip(homes.stack));
         let moves: Vec<(Operand, Operand)> = moves.filter(|(from, to)| from != to).collect();
         // All are read before any is written, since one may be another's source.
         moves.iter().for_each(|&(from, to)| _ = self.w.carry(from, to.known()));

@@ -1,14 +1,12 @@
 //! One instruction's code, by its action.
 
-use std::mem::offset_of;
-
 use wasm_encoder::ValType;
 
 use super::calls::Call;
-use super::{Emitter, Flow, slot_place};
+use super::{Emitter, Flow};
 use crate::isa::Op;
-use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
-use crate::jit::context::{Context, Helper, MOST_SCOPES};
+use crate::jit::body::Operand;
+use crate::jit::context::{Helper, MOST_SCOPES};
 use crate::jit::exit::Path;
 use crate::jit::feedback::WINDOW;
 use crate::runtime::Tag;
@@ -17,7 +15,7 @@ use crate::vm::action::Action;
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self) -> Flow {
         let (frame, code) = (&self.frame, self.environment.code);
-        let live = frame.stack.iter().chain(frame.slots.iter().flatten());
+        let live = frame.stack.iter().chain(frame.variables.iter().flatten());
         self.w.next_instruction(live.copied());
         if self.environment.probes.breaks_at(frame.pc) || frame.stack.len() > WINDOW {
             return Err(self.exit());
@@ -38,48 +36,18 @@ impl Emitter<'_> {
         self.replace(0, &[value]);
     }
 
-    fn cell(&mut self, cell: u32) -> Place {
-        let cells = self.field(offset_of!(Context, cells));
-        self.w.i32_load(cells).keep_place().plus(cell as usize * VALUE)
-    }
-
-    fn set_slot(&mut self, slot: u32, value: Operand) {
-        let old = self.frame.slots[slot as usize].replace(value);
-        if value.known().is_some() && old.and_then(Operand::known) == value.known() {
-            self.w.store_bits(slot_place(slot).plus(PAYLOAD), value);
-        } else {
-            self.w.store(slot_place(slot), value);
-        }
-    }
-
     fn action(&mut self, action: Action) -> Flow {
         let (code, next) = (self.environment.code, self.frame.pc + 1);
         match action {
             Action::Constant(cell) => self.push(Operand::constant(code.cells[cell as usize])),
-            Action::GetSlot(slot) => {
-                let held = &mut self.frame.slots[slot as usize];
-                let value = *held.get_or_insert_with(|| self.w.load_value(slot_place(slot), None));
+            Action::GetSlot(_) | Action::GetGlobal(_) | Action::LoadGlobal(_) => {
+                let value = self.get(action)?;
                 self.push(value);
             }
-            Action::SetSlot(slot) => {
+            Action::SetSlot(_) | Action::SetGlobal(_) => {
                 self.inspect(1)?;
                 self.expect_small(1);
-                self.set_slot(slot, self.peek(0));
-                self.replace(1, &[]);
-            }
-            Action::GetGlobal(cell) | Action::LoadGlobal(cell) => {
-                let place = self.cell(cell);
-                let value = self.w.load_value(place, None);
-                if action == Action::LoadGlobal(cell) {
-                    self.w.has_tag(value, Tag::ABSENT);
-                    self.exit_if();
-                }
-                self.push(value);
-            }
-            Action::SetGlobal(cell) => {
-                self.reach(1)?;
-                let (place, value) = (self.cell(cell), self.peek(0));
-                self.w.store(place, value);
+                self.set(action, self.peek(0));
                 self.replace(1, &[]);
             }
             Action::Shuffle(shuffle) => {
@@ -172,7 +140,8 @@ impl Emitter<'_> {
             }
             Action::Leave { to_root, first_slot, end_slot } => {
                 self.leave(to_root);
-                (first_slot..end_slot).for_each(|slot| self.set_slot(slot, Operand::NULL));
+                (first_slot..end_slot)
+                    .for_each(|slot| self.set(Action::SetSlot(slot), Operand::NULL));
             }
             Action::CallValue { count, tail } => {
                 let callee = self.pop_early(None)?;

@@ -13,6 +13,7 @@ mod recursion;
 mod stack;
 mod strings;
 mod tables;
+mod variables;
 
 use std::mem::offset_of;
 
@@ -58,8 +59,8 @@ type Flow<T = ()> = Result<T, Ended>;
 struct Frame {
     /// The top of the stack.
     stack: Vec<Operand>,
-    /// Each slot's value if it is in a local too; memory always has it.
-    slots: Vec<Option<Operand>>,
+    /// Each one's value, if it is held. See [`variables`].
+    variables: Vec<Option<Operand>>,
     path: Path,
     /// In a loose function: how many values of `stack` came from memory, whose top has not moved.
     pulled: u32,
@@ -84,12 +85,14 @@ pub struct Emitter<'a> {
     exits: Vec<Exit>,
     /// The local that names a block to go to.
     wanted: u32,
-    /// By position (slots, then stack) and carrier: the locals that hold values between blocks.
+    /// By position (variables, then stack) and carrier: the locals that hold values between blocks.
     homes: Vec<[Option<u32>; 3]>,
     /// The locals with the current class, as [`Convention::class`] has it, and those entered since.
     classes: Vec<u32>,
     /// The local for each [`Slab`] that the function uses.
     slabs: [Option<u32>; 2],
+    /// The local with the address of cell 0, if it names globals.
+    cells: Option<u32>,
     /// How the function has to pass its stack instead; this pass is then void.
     reshaped: Option<(bool, usize)>,
     /// Set once the fast path being written can be left: whether that is to be expected.
@@ -115,6 +118,7 @@ impl<'a> Emitter<'a> {
             homes: Vec::new(),
             classes: convention.class.into_iter().collect(),
             slabs: [None; 2],
+            cells: None,
             reshaped: None,
             slow_path: None,
         };
@@ -179,9 +183,9 @@ impl<'a> Emitter<'a> {
     /// Lets the function be entered in the states that the interpreter reached it in.
     fn admit_arrivals(&mut self) -> Flow {
         for pc in self.unit().returns_to.clone() {
-            // The frame may be the interpreter's, so nothing is known of its slots.
-            let slots = vec![None; self.layout.slots as usize];
-            self.merge(pc, Shape { slots, stack: Vec::new(), path: Path::default() })?;
+            // The frame may be the interpreter's, so nothing is known of its variables.
+            let variables = vec![None; self.layout.slots as usize + self.observed.globals.len()];
+            self.merge(pc, Shape { variables, stack: Vec::new(), path: Path::default() })?;
         }
         for arrival in &self.observed.arrivals {
             let top =
@@ -192,12 +196,12 @@ impl<'a> Emitter<'a> {
                     Some(height) if height as usize <= WINDOW => height as usize,
                     _ => return Err(self.become_loose()),
                 };
-                let (slots, stack) = (arrival.slots.clone(), top(height).collect());
-                self.merge(arrival.pc, Shape { slots, stack, path: Path::default() })?;
+                let (variables, stack) = (arrival.variables.clone(), top(height).collect());
+                self.merge(arrival.pc, Shape { variables, stack, path: Path::default() })?;
             } else if arrival.pc == self.layout.start {
                 let arguments = match self.layout.parameters as usize {
                     0 => top(self.unit().arity).collect(),
-                    count => arrival.slots[..count].to_vec(),
+                    count => arrival.variables[..count].to_vec(),
                 };
                 self.admit_arguments(self.index, arguments);
             }
@@ -217,6 +221,12 @@ impl<'a> Emitter<'a> {
         let (unit, block_count) = (self.index as usize, self.unit().shapes.len() as u32);
         self.slabs = self.unit().uses_slab.map(|used| used.then(|| self.w.reserve(ValType::I32)));
         self.reload_slabs();
+        if !self.observed.globals.is_empty() {
+            let (cells, field) =
+                (self.w.reserve(ValType::I32), self.field(offset_of!(Context, cells)));
+            self.w.i32_load(field).local_set(cells);
+            self.cells = Some(cells);
+        }
         self.w.block(Label::Exit);
         self.units[unit].structure.open_labels(&mut self.w, 0, block_count);
         self.resumptions();
@@ -246,16 +256,11 @@ impl<'a> Emitter<'a> {
             local += 1;
             local
         };
-        let mut stack: Vec<Operand> =
-            parameters.into_iter().map(|known| held_in(known, &mut next_local)).collect();
-        let mut slots: Vec<Option<Operand>> =
-            stack.drain(..self.layout.parameters as usize).map(Some).collect();
-        slots.resize(self.layout.slots as usize, Some(Operand::NULL));
-        for (slot, &value) in (0..).zip(slots.iter().flatten()) {
-            self.w.store(slot_place(slot), value);
-        }
+        let stack = parameters.into_iter().map(|known| held_in(known, &mut next_local)).collect();
+        let variables = vec![None; self.layout.slots as usize + self.observed.globals.len()];
         let pc = self.layout.start;
-        self.frame = Frame { stack, slots, pc, uncharged_from: pc, ..Frame::default() };
+        self.frame = Frame { stack, variables, pc, uncharged_from: pc, ..Frame::default() };
+        self.open_slots();
         let code = &self.environment.code.linked[pc as usize..self.layout.end as usize];
         let may_call = |action| {
             matches!(
@@ -270,6 +275,15 @@ impl<'a> Emitter<'a> {
             self.check_fuel();
         }
         Err(self.jump(pc, pc))
+    }
+
+    /// Starts a call: its arguments go from the stack to its slots, and the other slots are null.
+    fn open_slots(&mut self) {
+        for slot in 0..self.layout.slots {
+            let is_argument = slot < self.layout.parameters;
+            let value = if is_argument { self.frame.stack.remove(0) } else { Operand::NULL };
+            self.set(Action::SetSlot(slot), value);
+        }
     }
 
     fn check_fuel(&mut self) {
@@ -318,13 +332,19 @@ impl<'a> Emitter<'a> {
         entered.chain(module).for_each(|class| save(&mut self.w, class));
         self.w.size(self.exits.len() << 8 | saved.len()).br(Label::Exit);
         let (pc, uncharged_from, pulled, path) = (*pc, *uncharged_from, *pulled, path.clone());
-        self.exits.push(Exit { pc, uncharged_from, pulled, saved, path, waiting, cause });
+        let unwritten = self.unwritten();
+        self.exits.push(Exit {
+            pc,
+            uncharged_from,
+            pulled,
+            saved,
+            unwritten,
+            path,
+            waiting,
+            cause,
+        });
         Ended
     }
-}
-
-fn slot_place(slot: u32) -> Place {
-    Place(Some(Convention::SLOTS), slot as usize * VALUE)
 }
 
 /// Says whether `known` changed.

@@ -32,6 +32,7 @@ impl Emitter<'_> {
         let frame = self.w.i32_load(top).keep_place();
         self.w.address(frame).i32_load(end).i32_ge_u();
         self.exit_if();
+        self.unwritten().into_iter().for_each(|slot| self.write_null(slot));
         let function = (offset_of!(Frame, function), self.observed.function);
         for (field, number) in [function, (offset_of!(Frame, pc), next)] {
             self.w.address(frame).size(number as usize).i32_store(frame.plus(field));

@@ -105,20 +105,25 @@ impl Emitter<'_> {
     /// Exits unless each of the top `count` values that has always been a small int is one.
     pub(super) fn expect_small(&mut self, count: usize) {
         for depth in 0..count {
-            let operand = self.peek(depth);
-            if let Operand::Bits(Tag::INT, local) | Operand::Natural { local, .. } = operand
-                && operand.narrowest() != Some(SMALL)
-                && self.seen(depth).is_small()
-            {
-                self.w.local_get(local).i64_const((1 << SMALL_BITS) - 1).i64_gt_u();
-                self.exit_if();
-                self.learn(operand, Operand::Natural { local, width: SMALL_BITS });
+            if self.seen(depth).is_small() {
+                self.narrow_to_small(self.peek(depth));
             }
         }
     }
 
+    /// Exits if a value that is known to be an int is no small one.
+    pub(super) fn narrow_to_small(&mut self, operand: Operand) {
+        if let Operand::Bits(Tag::INT, local) | Operand::Natural { local, .. } = operand
+            && operand.narrowest() != Some(SMALL)
+        {
+            self.w.local_get(local).i64_const((1 << SMALL_BITS) - 1).i64_gt_u();
+            self.exit_if();
+            self.learn(operand, Operand::Natural { local, width: SMALL_BITS });
+        }
+    }
+
     fn learn(&mut self, operand: Operand, narrowed: Operand) {
-        let held = self.frame.stack.iter_mut().chain(self.frame.slots.iter_mut().flatten());
+        let held = self.frame.stack.iter_mut().chain(self.frame.variables.iter_mut().flatten());
         held.filter(|held| **held == operand).for_each(|held| *held = narrowed);
     }
 

@@ -1,0 +1,157 @@
+//! A function's *variables*: its slots, then the globals that it names.
+//!
+//! Each is held in a local where its value is at hand, and written through to the machine's memory.
+//! The one exception is a slot that is held as null, which an exit writes.
+
+use std::mem::offset_of;
+
+use super::{Emitter, Flow};
+use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
+use crate::jit::context::Context;
+use crate::jit::feedback::{SMALL, join, remember};
+use crate::jit::unit::{Convention, global_bit};
+use crate::runtime::Tag;
+use crate::vm::action::Action;
+
+impl Emitter<'_> {
+    fn slot_count(&self) -> usize {
+        self.layout.slots as usize
+    }
+
+    fn global_place(&mut self, cell: u32) -> Place {
+        let cells = self.field(offset_of!(Context, cells));
+        self.w.i32_load(cells).keep_place().plus(cell as usize * VALUE)
+    }
+
+    pub(super) fn place(&mut self, variable: usize) -> Place {
+        match variable.checked_sub(self.slot_count()) {
+            Some(global) => Place(self.cells, self.observed.globals[global] as usize * VALUE),
+            None => Place(Some(Convention::SLOTS), variable * VALUE),
+        }
+    }
+
+    /// `None` for a global past those that are held.
+    fn variable(&self, action: Action) -> Option<usize> {
+        match action {
+            Action::GetSlot(slot) | Action::SetSlot(slot) => Some(slot as usize),
+            _ => {
+                let cell = action.global()?;
+                let global = self.observed.globals.iter().position(|&known| known == cell)?;
+                Some(self.slot_count() + global)
+            }
+        }
+    }
+
+    fn held(&mut self, variable: usize) -> Operand {
+        let place = self.place(variable);
+        *self.frame.variables[variable].get_or_insert_with(|| self.w.load_value(place, None))
+    }
+
+    /// The value that an instruction pushes.
+    pub(super) fn get(&mut self, action: Action) -> Flow<Operand> {
+        let value = match (self.variable(action), action.global()) {
+            (Some(variable), _) => self.held(variable),
+            (None, cell) => {
+                let place = self.global_place(cell.unwrap_or_default());
+                self.w.load_value(place, None)
+            }
+        };
+        if value.is(Tag::ABSENT) {
+            return Err(self.exit());
+        } else if value.known().is_none() && matches!(action, Action::LoadGlobal(_)) {
+            self.w.has_tag(value, Tag::ABSENT);
+            self.exit_if();
+        }
+        Ok(value)
+    }
+
+    pub(super) fn set(&mut self, action: Action, value: Operand) {
+        if let Some(cell) = action.global() {
+            self.may_write(global_bit(cell));
+        }
+        let Some(variable) = self.variable(action) else {
+            let place = self.global_place(action.global().unwrap_or_default());
+            self.w.store(place, value);
+            return;
+        };
+        let (place, old) = (self.place(variable), self.frame.variables[variable].replace(value));
+        if value == Operand::NULL && variable < self.slot_count() {
+            return;
+        }
+        if value.known().is_some() && old.and_then(Operand::known) == value.known() {
+            self.w.store_bits(place.plus(PAYLOAD), value);
+        } else {
+            self.w.store(place, value);
+        }
+    }
+
+    /// The slots that are held as null.
+    pub(super) fn unwritten(&self) -> Vec<u32> {
+        let slots = (0..self.layout.slots).zip(&self.frame.variables);
+        slots.filter(|(_, held)| **held == Some(Operand::NULL)).map(|(slot, _)| slot).collect()
+    }
+
+    pub(super) fn write_null(&mut self, slot: u32) {
+        let place = self.place(slot as usize);
+        self.w.store(place, Operand::NULL);
+    }
+
+    /// Notes that the function writes these globals, itself or through its calls.
+    pub(super) fn may_write(&mut self, globals: u64) {
+        let written = &mut self.unit().written;
+        if globals & !std::mem::replace(written, *written | globals) != 0 {
+            self.signature_changed(self.index);
+        }
+    }
+
+    /// After a call.
+    pub(super) fn forget_globals(&mut self, written: u64) {
+        let held = self.frame.variables[self.layout.slots as usize..].iter_mut();
+        for (held, &cell) in held.zip(&self.observed.globals) {
+            held.take_if(|_| written & global_bit(cell) != 0);
+        }
+    }
+
+    /// On the way to a loop's head, guards the variables that the loop reads and that the
+    /// interpreter always found with one type there, so that the loop need not.
+    pub(super) fn prepare_loop(&mut self, head: u32) -> Flow {
+        let Some(arrival) = self.observed.arrivals.iter().find(|it| it.pc == head) else {
+            return Ok(());
+        };
+        let block = self.unit().structure.containing(head) as usize;
+        for variable in self.read_in_loop(block) {
+            let mut wanted = arrival.variables[variable as usize];
+            if let Some(shape) = &self.unit().shapes[block] {
+                wanted = join(wanted, shape.variables[variable as usize]);
+            }
+            if let Some(known) = wanted
+                && self.frame.variables[variable as usize].and_then(Operand::known).is_none()
+            {
+                let value = self.held(variable as usize);
+                let value = self.narrow(value, if known == SMALL { Tag::INT } else { known })?;
+                if known == SMALL {
+                    self.narrow_to_small(value);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The variables that are read in the loop that a block heads.
+    fn read_in_loop(&mut self, block: usize) -> Vec<u32> {
+        let blocks = &self.units[self.index as usize].structure.blocks;
+        let (Some(end), None) = (blocks[block].loop_end, &blocks[block].read) else {
+            return blocks[block].read.clone().unwrap_or_default();
+        };
+        let end = blocks.get(end as usize).map_or(self.layout.end, |after| after.pc);
+        let mut read = Vec::new();
+        for linked in &self.environment.code.linked[blocks[block].pc as usize..end as usize] {
+            if !matches!(linked.action, Action::SetSlot(_) | Action::SetGlobal(_))
+                && let Some(variable) = self.variable(linked.action)
+            {
+                remember(&mut read, variable as u32, usize::MAX);
+            }
+        }
+        self.unit().structure.blocks[block].read.insert(read).clone()
+    }
+}
