@@ -21,15 +21,16 @@ fn table() -> Table {
 /// The module's export, in a slot of our own function table, where Rust can call it directly.
 pub struct Instance {
     slot: u32,
+    pub bytes: Vec<u8>,
 }
 
 impl Instance {
     /// `None` if the browser refuses the module.
-    pub fn new(bytes: &[u8]) -> Option<Self> {
+    pub fn new(bytes: Vec<u8>) -> Option<Self> {
         Self::link(bytes).ok()
     }
 
-    fn link(bytes: &[u8]) -> Result<Self, JsValue> {
+    fn link(bytes: Vec<u8>) -> Result<Self, JsValue> {
         let (table, ours, imports) = (table(), Object::new(), Object::new());
         Reflect::set(&ours, &"memory".into(), &wasm_bindgen::memory())?;
         for helper in Helper::ALL {
@@ -38,11 +39,11 @@ impl Instance {
             Reflect::set(&ours, &helper.name().into(), &function)?;
         }
         Reflect::set(&imports, &"".into(), &ours)?;
-        let module = Module::new(&Uint8Array::from(bytes))?;
+        let module = Module::new(&Uint8Array::from(&bytes[..]))?;
         let exports = WasmInstance::new(&module, &imports)?.exports();
         let enter: Function = Reflect::get(&exports, &"enter".into())?.unchecked_into();
         let free = FREE_SLOTS.with_borrow_mut(Vec::pop);
-        let instance = Self { slot: free.map_or_else(|| table.grow(1), Ok)? };
+        let instance = Self { slot: free.map_or_else(|| table.grow(1), Ok)?, bytes };
         table.set(instance.slot, &enter)?;
         Ok(instance)
     }

@@ -24,6 +24,8 @@ mod tests;
 #[cfg(target_arch = "wasm32")]
 mod tiers;
 mod unit;
+#[cfg(target_arch = "wasm32")]
+mod warm_up;
 
 #[cfg(target_arch = "wasm32")]
-pub use tiers::Tiers;
+pub use {tiers::Tiers, warm_up::now};

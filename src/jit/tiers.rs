@@ -7,13 +7,12 @@ use super::feedback::Feedback;
 use super::instance::Instance;
 use super::module::compile;
 use super::run::Linked;
+use super::warm_up::{LAP_STEPS, WarmUp};
 use crate::vm::code::Code;
 use crate::vm::fused::Fused;
 use crate::vm::probes::Probes;
 use crate::vm::{Core, Jit, Stretch};
 
-/// A run that ends sooner than this never pays for the compiler.
-const WARM_UP: u32 = 100_000;
 /// What these cost: an observed step, a trip into compiled code and back, and each call that is
 /// rebuilt on the way back, with the steps that it is then trusted for.
 const OBSERVING: i32 = 10;
@@ -41,6 +40,7 @@ const FORCED_NATIVE_SLOTS: u32 = 40;
 
 pub struct Tiers {
     forced: bool,
+    warm_up: Option<WarmUp>,
     feedback: Feedback,
     context: Option<Box<Context>>,
     linked: Option<Linked>,
@@ -63,15 +63,16 @@ impl Tiers {
     pub fn new(jit: Jit) -> Self {
         Self {
             forced: jit == Jit::Forced,
+            warm_up: (jit == Jit::On).then(WarmUp::default),
             feedback: Feedback::default(),
             context: None,
             linked: None,
             probes: Default::default(),
-            resting: (jit != Jit::Off).then_some(if jit == Jit::On { WARM_UP } else { 0 }),
+            resting: (jit != Jit::Off).then_some(if jit == Jit::On { LAP_STEPS } else { 0 }),
             rest: SHORTEST_REST,
             credit: CREDIT,
             waste: 0,
-            tolerance: u64::from(WARM_UP) + CREDIT as u64,
+            tolerance: CREDIT as u64,
             compilations: 0,
             stay: SHORTEST_STAY,
             trusted: 0,
@@ -101,7 +102,14 @@ impl Tiers {
                 fused.run(core, Stretch { soft_steps, ..stretch });
                 let steps = (core.state.steps - before).max(1);
                 *resting = resting.saturating_sub(steps as u32);
-                self.waste += steps;
+                match &mut self.warm_up {
+                    None => self.waste += steps,
+                    Some(_) if *resting > 0 => {}
+                    Some(warm_up) => match warm_up.finish_lap() {
+                        true => self.warm_up = None,
+                        false => *resting = LAP_STEPS,
+                    },
+                }
             }
             _ => fused.run(core, stretch),
         }
@@ -182,7 +190,7 @@ impl Tiers {
     fn compile(&mut self, code: &Code, probes: &Probes, root: u32) {
         let context = self.context.get_or_insert_with(|| Context::new(&code.program));
         let context = &raw mut **context as usize;
-        self.linked = None;
+        let earlier = self.linked.take().map(|linked| linked.instance);
         let environment = Environment { code, feedback: &self.feedback, probes, context, root };
         let mut size = 0;
         self.linked = compile(&environment).and_then(|(bytes, mut compiled)| {
@@ -190,7 +198,9 @@ impl Tiers {
                 compiled.native_slots = compiled.native_slots.min(FORCED_NATIVE_SLOTS);
             }
             size = bytes.len() as u64;
-            Some(Linked { compiled, instance: Instance::new(&bytes)? })
+            // Feedback often changes no code, and the browser has optimised what it has.
+            let same = earlier.filter(|instance| instance.bytes == bytes);
+            Some(Linked { compiled, instance: same.or_else(|| Instance::new(bytes))? })
         });
         if self.linked.is_none() {
             self.resting = None;

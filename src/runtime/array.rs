@@ -7,7 +7,7 @@ use super::slab::Object;
 use super::{Tag, Value};
 
 pub const ARRAY_BYTES: u64 = 48;
-pub const INLINE_WORDS: usize = 4;
+pub const INLINE_WORDS: usize = 6;
 /// Storage up to this size stays in a dead array's slot, which saves freeing and allocating it.
 const KEPT_WORDS: usize = 20;
 

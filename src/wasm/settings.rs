@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{Answer, to_js};
 use crate::debug::Recording;
+use crate::jit::now;
 use crate::vm::{self, Jit, Options};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -30,9 +31,6 @@ extern "C" {
     fn collect_always(this: &Settings) -> bool;
     #[wasm_bindgen(method, indexing_getter)]
     fn number(this: &Settings, key: &str) -> Option<f64>;
-
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
 }
 
 impl Settings {
