@@ -193,11 +193,15 @@ impl Array {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Value {
         if self.element.is_tagged() {
-            let words = self.words();
-            Value { bits: words[2 * index + 1], tag: Tag(words[2 * index]) }
+            let [tag, bits] = match self.is_inline() {
+                true => self.inline.as_chunks().0[index],
+                false => self.spilled.as_chunks().0[index],
+            };
+            Value { bits, tag: Tag(tag) }
         } else {
+            let bits = if self.is_inline() { self.inline[index] } else { self.spilled[index] };
             // A blank array reads as ints.
-            Value { tag: Tag(self.element.0.max(Element::INT.0).into()), bits: self.words()[index] }
+            Value { tag: Tag(self.element.0.max(Element::INT.0).into()), bits }
         }
     }
 
@@ -205,11 +209,14 @@ impl Array {
     #[inline(always)]
     pub fn set(&mut self, index: usize, value: Value) {
         if self.element.is_tagged() {
-            let words = self.words_mut();
-            words[2 * index + 1] = value.bits;
-            words[2 * index] = value.tag.0;
+            match self.is_inline() {
+                true => self.inline.as_chunks_mut().0[index] = [value.tag.0, value.bits],
+                false => self.spilled.as_chunks_mut().0[index] = [value.tag.0, value.bits],
+            }
+        } else if self.is_inline() {
+            self.inline[index] = value.bits;
         } else {
-            self.words_mut()[index] = value.bits;
+            self.spilled[index] = value.bits;
         }
     }
 

@@ -28,6 +28,8 @@ pub enum Refusal {
     TooManyEntries,
     /// Locals have to reach this cell first.
     NoRoom(u32),
+    /// `callers` has to grow first. Left to `push`, that would have every frame copied twice.
+    NoFrame,
 }
 
 /// The state apart from its runtime, with cells that can be shared but cannot grow.
@@ -91,7 +93,11 @@ impl Calls<'_> {
         if first + layout.slots > self.bounds.locals_end {
             return Err(Refusal::NoRoom(first + layout.slots));
         }
+        if !tail && self.callers.len() == self.callers.capacity() {
+            return Err(Refusal::NoFrame);
+        }
         let top = self.bounds.stack_top - layout.parameters;
+        self.open_frame(function, layout, arguments.map_or(self.frame.floor, |it| top - it), tail);
         for slot in 0..layout.slots {
             let is_argument = slot < layout.parameters;
             let value =
@@ -99,7 +105,6 @@ impl Calls<'_> {
             self.cells[(first + slot) as usize].set(value);
         }
         self.bounds.stack_top = top;
-        self.open_frame(function, layout, arguments.map_or(self.frame.floor, |it| top - it), tail);
         if let Some(class) = module {
             self.open_scope(class, None);
         }
@@ -109,11 +114,12 @@ impl Calls<'_> {
     /// Ends the running call; at the top level, the program.
     #[inline(always)]
     pub fn finish(&mut self) {
-        match self.callers.pop() {
+        match self.callers.last() {
             Some(caller) => {
                 self.scopes.truncate(self.frame.first_scope as usize);
                 self.bounds.locals_top = self.frame.locals;
-                *self.frame = caller;
+                *self.frame = *caller;
+                self.callers.pop();
             }
             None => *self.ended = true,
         }

@@ -3,10 +3,10 @@
 use super::operands::Windows;
 use super::{
     Address, Base, Binary, Edge, Fused, HEADROOM, LONGEST_RUN, MOST_PENDING, Operation, Orders,
-    Resume, STACK_ORIGIN,
+    Resume, STACK_ORIGIN, Test,
 };
 use crate::isa::Op;
-use crate::runtime::{Console, Runtime, Tag, Value, number};
+use crate::runtime::{Console, Heap, Runtime, Tag, Value, number};
 use crate::vm::calls::{Calls, Opening};
 use crate::vm::{Core, Stretch};
 
@@ -34,26 +34,46 @@ impl Uncommon<'_> {
             Operation::Mul(it) => binary(Op::Mul, it),
             Operation::Div(it) => binary(Op::Div, it),
             Operation::Mod(it) => binary(Op::Mod, it),
-            Operation::Index(op, it) | Operation::Compare(op, _, it) => binary(op, it),
-            Operation::If { op, a, b, .. } => (op, [a, b, b], Address::UNUSED),
+            Operation::Index(op, it)
+            | Operation::Length(op, it)
+            | Operation::Compare(op, _, it) => binary(op, it),
+            Operation::IfLess(test, _)
+            | Operation::IfAtMost(test, _)
+            | Operation::IfEqual(test, _)
+            | Operation::IfUnequal(test, _) => {
+                let Test { a, b, op, is_turned, .. } = test;
+                (op, if is_turned { [b, a, a] } else { [a, b, b] }, Address::UNUSED)
+            }
             Operation::Store { op, array, index, value } => match op {
                 Op::Sare => (op, [array, index, value], Address::UNUSED),
                 _ => (op, [value, array, index], Address::UNUSED),
             },
             Operation::Gather { count, first, result } => {
-                let mut values = [Value::NULL; MOST_PENDING];
-                for (offset, value) in (first.1..).zip(&mut values[..count.into()]) {
-                    *value = windows.get(Address(Base::Stack, offset));
-                }
-                let array = runtime.heap.gather(&values[..count.into()]);
-                return array.map(|array| windows.set(result, array)).is_ok();
+                return gather(&mut runtime.heap, windows, first, count, result);
             }
             _ => return false,
         };
-        let operands = [windows.get(a), windows.get(b), windows.get(c)];
-        runtime.heap.meter.work <= self.heap_work
-            && runtime.apply(self.console, op, &operands).map(|it| windows.set(result, it)).is_ok()
+        let (heap, [a, b]) = (&mut runtime.heap, [windows.get(a), windows.get(b)]);
+        // The commonest skip the runtime's own dispatch.
+        let outcome = match op {
+            _ if heap.meter.work > self.heap_work => return false,
+            Op::Add => heap.add(a, b),
+            Op::GetIndex => heap.get_index(a, b),
+            Op::CmpGe | Op::CmpLt => heap.at_least(a, b, op == Op::CmpGe),
+            Op::SetIndex => heap.set_index(a, b, windows.get(c)).map(|()| Value::NULL),
+            _ => runtime.apply(self.console, op, &[a, b, windows.get(c)]),
+        };
+        outcome.map(|value| windows.set(result, value)).is_ok()
     }
+}
+
+#[inline(never)]
+fn gather(heap: &mut Heap, windows: &Windows, first: Address, count: u8, result: Address) -> bool {
+    let mut values = [Value::NULL; MOST_PENDING];
+    for (offset, value) in (first.1..).zip(&mut values[..count.into()]) {
+        *value = windows.get(Address(Base::Stack, offset));
+    }
+    heap.gather(&values[..count.into()]).map(|array| windows.set(result, array)).is_ok()
 }
 
 /// Whether a run that reaches down to `lowest` stays within what the call can reach and the
@@ -108,9 +128,7 @@ impl Fused {
             macro_rules! arithmetic {
                 ($operation:expr, $binary:expr, $on_ints:expr, $on_floats:expr) => {{
                     let (a, b) = (windows.get($binary.a), windows.get($binary.b));
-                    // One test for two tags, which the optimiser cannot weave into a longer path.
-                    let tags = a.tag.0 << 4 | b.tag.0;
-                    if tags == Tag::INT.0 << 4 | Tag::INT.0 {
+                    if a.tags_with(b) == Value::TWO_INTS {
                         if let Some(int) = $on_ints(a.bits as i64, b.bits as i64) {
                             windows.set($binary.result, Value::int(int));
                             continue;
@@ -140,6 +158,27 @@ impl Fused {
                     }
                     fuel -= i32::from(edge.fuel);
                     operations = self.operations[edge.operation as usize..].iter();
+                }};
+            }
+            macro_rules! branch {
+                ($operation:expr, $test:expr, $edge:expr, $holds:tt) => {{
+                    let (a, b) = (windows.get($test.a), windows.get($test.b));
+                    let (x, y) = (f64::from_bits(a.bits), f64::from_bits(b.bits));
+                    if a.tags_with(b) == Value::TWO_INTS {
+                        if !((a.bits as i64) $holds (b.bits as i64)) {
+                            continue;
+                        }
+                    } else if a.tags_with(b) == Value::TWO_FLOATS && !x.is_nan() && !y.is_nan() {
+                        if !(x $holds y) {
+                            continue;
+                        }
+                    } else {
+                        apply!($operation);
+                        if (windows.get(Address::UNUSED).bits != 0) != $test.when {
+                            continue;
+                        }
+                    }
+                    follow!($edge);
                 }};
             }
             macro_rules! call {
@@ -194,8 +233,7 @@ impl Fused {
                     }
                     Operation::Index(_, ref it) => {
                         let (a, b) = (windows.get(it.a), windows.get(it.b));
-                        if a.tag == Tag::ARRAY
-                            && b.tag == Tag::INT
+                        if a.tags_with(b) == Value::ARRAY_AND_INT
                             && let array = runtime.heap.array(a)
                             && b.bits < array.length.into()
                         {
@@ -204,10 +242,16 @@ impl Fused {
                             apply!(operation);
                         }
                     }
+                    Operation::Length(_, ref it) => match windows.get(it.a) {
+                        array @ Value { tag: Tag::ARRAY, .. } => {
+                            let length = runtime.heap.array(array).length;
+                            windows.set(it.result, Value::int(length.into()));
+                        }
+                        _ => apply!(operation),
+                    },
                     Operation::Store { array, index, ref value, .. } => {
                         let (a, b) = (windows.get(array), windows.get(index));
-                        if a.tag == Tag::ARRAY
-                            && b.tag == Tag::INT
+                        if a.tags_with(b) == Value::ARRAY_AND_INT
                             && let array = runtime.heap.array_mut(a)
                             && b.bits < array.length.into()
                             && array.element.takes_as_it_is(windows.get(*value))
@@ -224,19 +268,10 @@ impl Fused {
                         }
                     }
                     Operation::Apply { .. } | Operation::Gather { .. } => apply!(operation),
-                    Operation::If { orders, ref when, a, b, ref edge, .. } => {
-                        match orders.test(windows.get(a), windows.get(b)) {
-                            0 => continue,
-                            1 => {}
-                            _ => {
-                                apply!(operation);
-                                if (windows.get(Address::UNUSED).bits != 0) != *when {
-                                    continue;
-                                }
-                            }
-                        }
-                        follow!(edge);
-                    }
+                    Operation::IfLess(ref test, ref edge) => branch!(operation, test, edge, <),
+                    Operation::IfAtMost(ref test, ref edge) => branch!(operation, test, edge, <=),
+                    Operation::IfEqual(ref test, ref edge) => branch!(operation, test, edge, ==),
+                    Operation::IfUnequal(ref test, ref edge) => branch!(operation, test, edge, !=),
                     Operation::IfTrue { when, condition, ref edge } => {
                         if windows.get(condition).is_true() == when {
                             follow!(edge);
@@ -246,7 +281,7 @@ impl Fused {
                     Operation::AddAndJump(ref it, ref edge) => {
                         let (a, b) = (windows.get(it.a), windows.get(it.b));
                         let (sum, overflows) = (a.bits as i64).overflowing_add(b.bits as i64);
-                        if a.tag == Tag::INT && b.tag == Tag::INT && !overflows {
+                        if a.tags_with(b) == Value::TWO_INTS && !overflows {
                             windows.set(it.result, Value::int(sum));
                         } else {
                             apply!(operation);

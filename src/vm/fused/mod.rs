@@ -78,6 +78,17 @@ struct Binary {
 #[derive(Clone, Copy, Debug)]
 struct Orders(u8);
 
+/// A comparison that a jump depends on, turned so that four kinds cover all on plain numbers.
+#[derive(Clone, Copy, Debug)]
+struct Test {
+    a: Address,
+    b: Address,
+    /// As written: the instruction, whether it has B first, and the outcome on which it jumps.
+    op: Op,
+    is_turned: bool,
+    when: bool,
+}
+
 /// An attribute, and the slot of its class where it was last found.
 #[derive(Debug)]
 struct Attribute {
@@ -107,11 +118,14 @@ enum Operation {
     Bits(Op, Binary),
     Index(Op, Binary),
     Compare(Op, Orders, Binary),
+    Length(Op, Binary),
     Store { op: Op, array: Address, index: Address, value: Address },
     Apply { op: Op, operands: [Address; 3], result: Address },
     Gather { count: u8, first: Address, result: Address },
-    /// `orders` are those on which it jumps; `when` is the comparison's outcome on which it does.
-    If { op: Op, orders: Orders, when: bool, a: Address, b: Address, edge: Edge },
+    IfLess(Test, Edge),
+    IfAtMost(Test, Edge),
+    IfEqual(Test, Edge),
+    IfUnequal(Test, Edge),
     IfTrue { when: bool, condition: Address, edge: Edge },
     Jump { edge: Edge },
     /// The end of most loops.

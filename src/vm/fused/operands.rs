@@ -37,6 +37,23 @@ impl<'a> Windows<'a> {
     }
 }
 
+impl Value {
+    pub(super) const TWO_INTS: u32 = pair(Tag::INT, Tag::INT);
+    pub(super) const TWO_FLOATS: u32 = pair(Tag::FLOAT, Tag::FLOAT);
+    pub(super) const ARRAY_AND_INT: u32 = pair(Tag::ARRAY, Tag::INT);
+
+    /// One test for two tags, which the optimiser cannot weave into a longer path.
+    #[inline(always)]
+    pub(super) fn tags_with(self, other: Self) -> u32 {
+        pair(self.tag, other.tag)
+    }
+}
+
+#[inline(always)]
+const fn pair(a: Tag, b: Tag) -> u32 {
+    (a.0 as u32) << 4 | b.0 as u32
+}
+
 impl Orders {
     pub const UNDECIDED: u8 = 2;
 

@@ -174,6 +174,7 @@ impl Stepper<'_> {
                 Ok(()) => return Ok(()),
                 Err(Refusal::TooManyEntries) => return Err(self.state.limits.calls_passed()),
                 Err(Refusal::NoRoom(top)) => self.state.grow_locals(top)?,
+                Err(Refusal::NoFrame) => self.state.callers.reserve(1),
             }
         }
     }

@@ -4,7 +4,9 @@ use super::Translator;
 use crate::isa::Op;
 use crate::runtime::Callable;
 use crate::vm::action::{Action, Linked, effect};
-use crate::vm::fused::{Address, Base, Binary, Distant, Operation, Orders, Resume, SCRATCH_CELLS};
+use crate::vm::fused::{
+    Address, Base, Binary, Distant, Operation, Orders, Resume, SCRATCH_CELLS, Test,
+};
 
 impl Translator<'_> {
     /// The library function that a `call` with so many arguments is sure to reach.
@@ -124,6 +126,7 @@ impl Translator<'_> {
             Op::Mod => Operation::Mod(binary),
             Op::BitAnd | Op::BitOr | Op::BitXor | Op::BigShift => Operation::Bits(op, binary),
             Op::GetIndex | Op::Gare => Operation::Index(op, binary),
+            Op::Length | Op::Garl => Operation::Length(op, binary),
             Op::CmpLt => Operation::Compare(op, Orders(0b001), binary),
             Op::CmpEq => Operation::Compare(op, Orders(0b010), binary),
             Op::CmpLe => Operation::Compare(op, Orders(0b011), binary),
@@ -150,8 +153,16 @@ impl Translator<'_> {
                     && let Operation::Compare(op, Orders(holds), Binary { a, b, result }) = *last
                     && result == condition
                 {
-                    let orders = Orders(if when { holds } else { !holds });
-                    *last = Operation::If { op, orders, when, a, b, edge };
+                    let orders = if when { holds } else { holds ^ 0b111 };
+                    let is_turned = matches!(orders, 0b100 | 0b110);
+                    let (a, b) = if is_turned { (b, a) } else { (a, b) };
+                    let test = Test { a, b, op, is_turned, when };
+                    *last = match orders {
+                        0b001 | 0b100 => Operation::IfLess(test, edge),
+                        0b011 | 0b110 => Operation::IfAtMost(test, edge),
+                        0b010 => Operation::IfEqual(test, edge),
+                        _ => Operation::IfUnequal(test, edge),
+                    };
                 } else {
                     self.emit(Operation::IfTrue { when, condition, edge });
                 }

@@ -256,7 +256,10 @@ impl Translator<'_> {
 impl Operation {
     fn edge_mut(&mut self) -> Option<&mut Edge> {
         match self {
-            Self::If { edge, .. }
+            Self::IfLess(_, edge)
+            | Self::IfAtMost(_, edge)
+            | Self::IfEqual(_, edge)
+            | Self::IfUnequal(_, edge)
             | Self::IfTrue { edge, .. }
             | Self::Jump { edge }
             | Self::AddAndJump(_, edge) => Some(edge),
@@ -273,6 +276,7 @@ impl Operation {
             | Self::Mod(binary)
             | Self::Bits(_, binary)
             | Self::Index(_, binary)
+            | Self::Length(_, binary)
             | Self::Compare(_, _, binary) => Some(&mut binary.result),
             Self::Apply { result, .. }
             | Self::Gather { result, .. }
