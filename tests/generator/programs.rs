@@ -413,7 +413,7 @@ impl Generator {
                 ("Index", _) => self.index(),
                 ("Test", _) => self.condition(depth),
                 ("Key", _) => {
-                    let key = self.pick(&["Int, mod 20", "Text", "Int, mod 4, to_float"]);
+                    let key = self.pick(&KEYS);
                     self.template(own, key, 0);
                 }
                 _ => self.emit(part),
@@ -461,16 +461,38 @@ impl Generator {
             Ints => self.pick(&["cbar 3", "push 5, push -2, push 9, carr 3"]).into(),
             Floats => "push 0.5, push 2, push -1.5, carr 3".into(),
             List => "push_array, add 1, add \"two\", add 3.5".into(),
-            Dict => "push_dict".into(),
-            Set => "push_set".into(),
+            Dict => self.table("push_dict", "push 1, over, {}, set_index"),
+            Set => self.table("push_set", "{}, add"),
             Any => "push null".into(),
         };
         self.emit(&instructions);
     }
+
+    /// Empty, small, or large enough to have an index.
+    fn table(&mut self, empty: &str, insertion: &str) -> String {
+        let mut instructions = empty.to_owned();
+        for _ in 0..self.pick(&[0, 0, 3, 14]) {
+            let key = match self.below(40) as i64 - 10 {
+                key if key % 5 == 0 => format!("push \"{key}\""),
+                key if key % 5 == -1 => format!("push {key}.0"),
+                key => format!("push {key}"),
+            };
+            instructions += &format!(", {}", insertion.replace("{}", &key));
+        }
+        instructions
+    }
 }
 
 #[rustfmt::skip]
-const STATEMENTS: [&str; 14] = [
+const KEYS: [&str; 8] = [
+    "Int, mod 20", "Text", "Int, mod 4, to_float", "Int, mod 20, sub 10", "Int, mod 30, to_str",
+    "Int, mod 9, add 2147483644", "Int, mod 9, sub 4, to_float", "push 0",
+];
+
+#[rustfmt::skip]
+const STATEMENTS: [&str; 17] = [
+    "Any, Dict, set_index \"\"", "Any, Dict, set_index \"a longer ASCII string\"",
+    "Dict, Key, over, over, push 1, rot, rot, set_index, del_index",
     "Number, print", "Text, write", "Any, type_of, print", "Ints, Int, add, discard",
     "List, Any, add, array_pop, discard", "Floats, Float, add, array_pop, discard",
     "Any, Dict, Key, set_index", "Set, Key, add, discard", "Set, Key, sub, discard",
@@ -509,13 +531,18 @@ fn forms(kind: Kind) -> &'static [&'static str] {
             "Text, Text, add, push -20, slice null", "Int, to_str", "Text, add \"!\", push 0, slice 30",
             "Text, add \"xyz\", Index, get_index", "Int, mod 26, add 97, chr",
             "Int, mod 9, to_str, add \"é\", Int, mod 9, to_str, add", "Ints, gart, swap, discard",
+            "Text, Int, mod 16, dup, Int, mod 9, add, slice", "Text, Int, mod 9, sub 2, Int, slice",
         ],
         Ints => &["Int, Int, Int, carr 3", "Ints, rarr", "Ints, clone", "Ints, sort", "Ints"],
         Floats => &["Float, Float, Float, carr 3", "Floats, rarr", "cbar 4, push 1, Float, sare"],
         List => &["push_array, Any, add, Any, add, Any, add", "List, rarr", "Ints, to_array"],
-        Dict => &["Dict, Any, over, Key, set_index"],
+        Dict => &["Dict, Any, over, Key, set_index", "Dict, clone"],
         Set => &["Set, Key, add", "Set, Key, sub", "Set, clone"],
-        Any => &["List, Index, get_index", "Any, Dict, dup, rot, swap, set_index 1, get_index 1"],
+        Any => &[
+            "List, Index, get_index", "Any, Dict, dup, rot, swap, set_index 1, get_index 1",
+            "Any, Dict, dup, rot, swap, set_index \"k\", get_index \"k\"",
+            "Dict, Key, over, over, Any, rot, rot, set_index, get_index",
+        ],
     }
 }
 
@@ -536,7 +563,7 @@ fn object_form(name: &str) -> String {
         | "clone" | "sort" | "print" | "write" | "type_of" | "array_pop" | "random"
         | "random_seed" | "to_int" | "to_float" | "to_str" | "to_array" => 1,
         "mod" | "big_shift" | "get_index" | "min" | "max" | "find" | "wrapping_add"
-        | "wrapping_mul" => 2,
+        | "wrapping_mul" | "del_index" => 2,
         "ternary" | "set_index" | "slice" => 3,
         _ => return name.into(),
     };

@@ -141,6 +141,35 @@ test("each fast path agrees with the runtime on every pair of edge values", () =
   assert.deepEqual(modules.invalid, []);
 });
 
+const descent = (name, next) => `func ${name}(n) {|push_arg n|dup|if_false done|get_global calls|add 1|set_global calls
+  sub 1|call ${next}|push_arg n|bit_xor|done:|}`;
+const rounds = "push 0|set_global calls|push 0|again:|dup|mul 37|call down|print|add 1|dup|cmp_lt 150|if_true again";
+const objectDescent = (call) => `loado func {|savel n|loadl n|loado 1|sub|load down|${call}|loadl n|xor|}|save more
+  loado func {|dup|loado 0|bigr|callif more|}|save down
+  loado func {|dup|loado 37|mul|load down|call 1|loadg print|call 1|loado 1|add|dup|loado 150|less|callif again|}|save again`;
+const RECURSIONS = {
+  direct: `${descent("down", "down")}|${rounds}`,
+  mutual: `${descent("down", "up")}|${descent("up", "down")}|${rounds}`,
+  object: `${objectDescent("call 1")}|loado 0|load again|call 1`,
+  "through classes": `loado class|save it|load it|godown it|save it|${objectDescent("godown it|call 1|goup")}
+    loado 0|load again|call 1`,
+};
+
+test("deep recursion pauses and meets the call limit where the interpreter does", () => {
+  for (const [name, source] of Object.entries(RECURSIONS)) {
+    const random = seededRandom(FIRST_SEED);
+    const machines = [true, false].map((jit) => new Vm({ jit, limits: { callEntries: 5000 } }));
+    for (const vm of machines) vm.load(source.replaceAll("|", "\n"));
+    while (machines[1].status !== "error") {
+      const maxSteps = random(400_000);
+      for (const vm of machines) vm.run({ maxSteps });
+      assert.equal(state(machines[0]), state(machines[1]), name);
+    }
+    assert.equal(machines[0].result().error.kind, "limit", name);
+    assert.ok(machines[0].steps > 1_000_000, name);
+  }
+});
+
 const COUNTDOWN = "push 300000|again:|sub 1|dup|if_true again";
 
 test("a small program is never compiled, and a hot loop is", () => {
