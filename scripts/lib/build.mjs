@@ -38,7 +38,10 @@ function shrink(path) {
   const passes = [
     // A large function that is merged into its one caller compresses worse.
     "--one-caller-inline-max-function-size=30",
-    ...["-Oz", "-Oz"],
+    // Nothing lies in the first kilobyte, so a constant that is added to an address can join its access.
+    "--low-memory-unused",
+    // Control flow that is rebuilt is shorter. No `--gufa`: it assumes that the table gains no functions.
+    ...["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz"],
     // Functions of one family then lie together, where gzip sees what they share.
     "--reorder-functions-by-name",
     ...["--zero-filled-memory", "--strip-producers", "--strip-target-features"],

@@ -5,13 +5,17 @@ const SECTION = { custom: 0, code: 10 };
 const FUNCTION_NAMES = 1;
 const OPCODE = { unreachable: 0x00, end: 0x0b };
 
-/** The standard library's functions that do nothing but panic. One that is missed here only costs bytes. */
+/** The standard library's functions that serve only panics. One that is missed here only costs bytes. */
 const PANICKING = [
   /^core::panicking::/,
   /^core::cell::panic_already_/,
   /^core::(option|result)::(unwrap|expect)_failed$/,
   /^core::(slice|str)::.*(_fail|::panic_on_ord_violation)$/,
   /^<?alloc::.*::(assert_failed|capacity_overflow|handle_error|handle_alloc_error)$/,
+  // Only a panic's message would show a value in these ways.
+  /^<char>::escape_debug_ext$/,
+  /^<core::fmt::(builders::|Formatter>::debug_)/,
+  /^<.*Error as core::fmt::Debug>::fmt$/,
 ];
 
 class Reader {
