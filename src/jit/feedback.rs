@@ -104,6 +104,8 @@ pub struct Site {
     pub targets: Vec<u32>,
     /// Where the attribute, or the constant key, was found.
     pub slots: Vec<u32>,
+    /// A computed number was that of a variable that no instruction names.
+    pub overflows: bool,
     /// At a `goroot`: the call had begun in another class than root.
     pub began_outside_root: bool,
     /// A call starts here, or a jump leads back here.
@@ -120,7 +122,8 @@ impl Site {
 
     /// It changes whenever the site learns something.
     fn knowledge(&self) -> impl PartialEq + use<> {
-        (self.ran, self.operands, self.targets.len(), self.slots.len(), self.began_outside_root)
+        let flags = [self.ran, self.overflows, self.began_outside_root];
+        (flags, self.operands, self.targets.len(), self.slots.len())
     }
 
     /// Gives the key's value.
@@ -333,6 +336,12 @@ fn note_target(
         Action::CallValue { .. } => callee(top?)?,
         Action::Computed(op) => {
             let index = u32::try_from(top?.as_int()?).ok()?;
+            if let Ok(Action::Overflow { .. }) =
+                code.resolve(state.frame.function, op, index.into())
+            {
+                site.overflows = true;
+                return None;
+            }
             (!matches!(op, Op::Carr | Op::Swpm) || index as usize <= WINDOW / 2).then_some(index)?
         }
         Action::Scatter if top?.tag == Tag::ARRAY => {

@@ -97,7 +97,8 @@ impl Unit {
                 jumps.push((pc, layout.start));
             }
             // The arms of an instruction meet again after it.
-            let arms = site.targets.len() + usize::from(matches!(action, Action::CallIf { .. }));
+            let has_other_arm = site.overflows || matches!(action, Action::CallIf { .. });
+            let arms = site.targets.len() + usize::from(has_other_arm);
             is_start[(pc + 1 - layout.start) as usize] |= arms > 1;
         }
         let returns_to = returns_from_deep(code, feedback, observed);

@@ -74,13 +74,13 @@ impl Emitter<'_> {
                 self.aside(&mut |this| this.jump(target, next));
             }
             Action::Computed(op) => {
-                let (index, function) = (self.pop_early(Some(Tag::INT))?, self.observed.function);
+                let index = self.pop_early(Some(Tag::INT))?;
+                if self.site().overflows {
+                    return self.computed_variable(op, index);
+                }
                 self.arms(
                     &|this, target| _ = this.w.bits(index).i64_const(target.into()).i64_eq(),
-                    &|this, target| match code.resolve(function, op, target.into()) {
-                        Ok(action) => this.action(action),
-                        Err(_) => Err(this.exit()),
-                    },
+                    &|this, target| this.resolved(op, target),
                 )?;
             }
             Action::Call(function) => {
@@ -93,6 +93,14 @@ impl Emitter<'_> {
             _ => self.object_action(action)?,
         }
         Ok(())
+    }
+
+    /// A compact instruction, given the index or count that it has popped.
+    pub(super) fn resolved(&mut self, op: Op, operand: u32) -> Flow {
+        match self.environment.code.resolve(self.observed.function, op, operand.into()) {
+            Ok(action) => self.action(action),
+            Err(_) => Err(self.exit()),
+        }
     }
 
     /// Replaces the top values with those at the given depths.
@@ -111,7 +119,8 @@ impl Emitter<'_> {
             }
             Action::Save(name) => {
                 self.reach(1)?;
-                self.set_attribute(name, self.peek(0))?;
+                self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
+                self.set_key(self.current_class(), self.name(name), self.peek(0));
                 self.replace(1, &[]);
             }
             Action::Copy(name) => {
@@ -210,14 +219,5 @@ impl Emitter<'_> {
         let operands @ [class, name] = [self.current_class(), self.name(name)];
         let fast = |this: &mut Self| this.table_path(Op::GetIndex, class, name, Operand::NULL);
         Ok(self.fast_or_helper((Helper::Apply, Op::GetIndex as u32), &operands, None, &fast))
-    }
-
-    fn set_attribute(&mut self, name: u32, value: Operand) -> Flow {
-        self.site().ran.then_some(()).ok_or_else(|| self.exit())?;
-        let operands @ [class, name, _] = [self.current_class(), self.name(name), value];
-        let fast = |this: &mut Self| this.table_path(Op::SetIndex, class, name, value);
-        let helper = (Helper::Insert, Tag::STRING.0 as u32);
-        self.fast_or_helper(helper, &operands, Some(Tag::NULL), &fast);
-        Ok(())
     }
 }

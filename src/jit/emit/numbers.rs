@@ -116,7 +116,7 @@ impl Emitter<'_> {
         Some(if compares { w.keep_truth() } else { w.keep_float() })
     }
 
-    fn int_path(&mut self, op: Op, a: Operand, b: Operand) -> Option<Operand> {
+    pub(super) fn int_path(&mut self, op: Op, a: Operand, b: Operand) -> Option<Operand> {
         match op {
             Op::Add | Op::Sub => return Some(self.sum(op == Op::Add, a, b)),
             Op::Div | Op::Mod => return Some(self.divide(op == Op::Div, a, b)),

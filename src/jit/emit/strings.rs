@@ -38,7 +38,7 @@ impl Emitter<'_> {
                 self.by_storage(a, length, &|this, text| _ = this.w.ascii_length(a, text));
                 Some(length)
             }
-            Op::GetIndex if b.is(Tag::INT) && b.constant_int().is_none_or(|index| index >= 0) => {
+            Op::GetIndex if b.is(Tag::INT) => {
                 let character = self.w.new_operand(STRING);
                 self.by_storage(a, character, &|this, text| this.character_at(a, text, b));
                 Some(character)
@@ -57,6 +57,17 @@ impl Emitter<'_> {
                 self.by_storage(a, part, &|this, text| this.short_part(a, text, b, c));
                 self.expect_bails();
                 Some(part)
+            }
+            Op::CmpLt | Op::CmpLe | Op::CmpGt | Op::CmpGe if b.is(Tag::STRING) => {
+                self.w.bits(a).bits(b).i64_or().i64_const(0).i64_lt_s();
+                self.bail_if();
+                // Short strings are ordered by their first byte that differs, the length being last.
+                let w = self.w.bits(a).bits(b).i64_xor().i64_ctz().i64_const(56).i64_and();
+                let shift = w.keep_int();
+                let [a, b] = [a, b].map(|it| {
+                    w.bits(it).bits(shift).i64_shr_u().i64_const(0xFF).i64_and().keep_int()
+                });
+                self.int_path(op, a, b)
             }
             Op::Ord => {
                 let code = self.w.bits(a).i64_const(ONE_BYTE_LONG).i64_sub().keep_int();
@@ -127,6 +138,10 @@ impl Emitter<'_> {
     }
 
     fn character_at(&mut self, string: Operand, text: Option<Place>, index: Operand) {
+        let index = match index.constant_int() {
+            Some(..0) => self.w.ascii_length(string, text).bits(index).i64_add().keep_int(),
+            _ => index,
+        };
         self.w.bits(index).ascii_length(string, text).i64_ge_u();
         self.bail_if();
         match text {

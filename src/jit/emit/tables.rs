@@ -85,6 +85,21 @@ impl Emitter<'_> {
         Some(Operand::NULL)
     }
 
+    /// Sets a key, whose type is known, in a dict or class.
+    pub(super) fn set_key(&mut self, table: Operand, key: Operand, value: Operand) {
+        let fast = |this: &mut Self| this.table_path(Op::SetIndex, table, key, value);
+        let helper = (Helper::Insert, key.known().map_or(0, |tag| tag.0 as u32));
+        self.fast_or_helper(helper, &[table, key, value], Some(Tag::NULL), &fast);
+    }
+
+    /// The value of a key in a dict, or null.
+    pub(super) fn lookup_or_null(&mut self, dict: Operand, key: Operand) -> Operand {
+        let (entry, value) = (self.find(dict, key, Search::Thorough), self.w.new_operand(None));
+        self.w.address(entry).if_().load(entry.plus(VALUE), None).pop_into(value);
+        self.w.else_().copy(Operand::NULL, value).end();
+        value
+    }
+
     fn keyed_helper(&mut self, helper: Helper, table: Operand, key: Operand) {
         self.w.size(self.environment.context).tag(key).bits(table).bits(key).call(helper as u32);
     }

@@ -6,6 +6,7 @@
 use std::mem::offset_of;
 
 use super::{Emitter, Flow};
+use crate::isa::Op;
 use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
 use crate::jit::context::Context;
 use crate::jit::feedback::{SMALL, join, remember};
@@ -83,6 +84,42 @@ impl Emitter<'_> {
         } else {
             self.w.store(place, value);
         }
+    }
+
+    /// A local or global by a number that is popped. Those that no instruction names share a dict.
+    pub(super) fn computed_variable(&mut self, op: Op, number: Operand) -> Flow {
+        let (code, next) = (self.environment.code, self.frame.pc + 1);
+        let (numbering, holder) = match op {
+            Op::GetLocal | Op::SetLocal => {
+                (&self.layout.locals, Action::GetSlot(self.layout.slots - 1))
+            }
+            _ => (&code.global_numbers, Action::GetGlobal(code.globals.end - 1)),
+        };
+        for &target in &self.site().targets {
+            self.w.bits(number).i64_const(target.into()).i64_eq();
+            self.aside(&mut |this| {
+                this.resolved(op, target).err().unwrap_or_else(|| this.jump(next, next))
+            });
+        }
+        self.w.bits(number).i64_const(u16::MAX.into()).i64_gt_u();
+        let named = numbering.numbers.iter().map(|&named| i64::from(named));
+        if let Some((least, most)) = named.clone().min().zip(named.max()) {
+            self.w.bits(number).i64_const(least).i64_sub().i64_const(most - least + 1);
+            self.w.i64_lt_u().i32_or();
+        }
+        self.exit_if();
+        let number = self.w.bits(number).keep_natural(u16::BITS);
+        let dict = self.get(holder)?;
+        let dict = self.narrow(dict, Tag::DICT)?;
+        if matches!(op, Op::GetLocal | Op::GetGlobal) {
+            let value = self.lookup_or_null(dict, number);
+            self.replace(0, &[value]);
+        } else {
+            self.reach(1)?;
+            self.set_key(dict, number, self.peek(0));
+            self.replace(1, &[]);
+        }
+        Ok(())
     }
 
     /// The slots that are held as null.

@@ -6,6 +6,7 @@ use super::{
     Resume, STACK_ORIGIN, Test,
 };
 use crate::isa::Op;
+use crate::program::Literal;
 use crate::runtime::{Console, Heap, Runtime, Tag, Value, number};
 use crate::vm::calls::{Calls, Opening};
 use crate::vm::{Core, Stretch};
@@ -13,6 +14,7 @@ use crate::vm::{Core, Stretch};
 /// All that is not the common case of an operation needs these.
 struct Uncommon<'a> {
     console: &'a mut Console,
+    literals: &'a [Literal],
     heap_work: u64,
 }
 
@@ -50,6 +52,12 @@ impl Uncommon<'_> {
             },
             Operation::Gather { count, first, result } => {
                 return gather(&mut runtime.heap, windows, first, count, result);
+            }
+            Operation::Instantiate { literal, result }
+                if runtime.heap.meter.work <= self.heap_work =>
+            {
+                let value = runtime.heap.instantiate(&self.literals[literal as usize]);
+                return value.map(|value| windows.set(result, value)).is_ok();
             }
             _ => return false,
         };
@@ -90,7 +98,8 @@ impl Fused {
         let Core { code, state, console, probes } = core;
         state.reserve_headroom(2 * HEADROOM as u32);
         let (mut calls, runtime) = state.split();
-        let mut uncommon = Uncommon { console, heap_work: stretch.heap_work };
+        let mut uncommon =
+            Uncommon { console, literals: &code.program.literals, heap_work: stretch.heap_work };
         let mut windows = Windows::new(calls.cells, code.globals.start);
         let allowed = stretch.steps.min(stretch.soft_steps + LONGEST_RUN) as i32;
         let mut fuel = allowed;
@@ -339,8 +348,12 @@ impl Fused {
                         windows.set(result, *attribute!(attribute))
                     }
                     Operation::Save { ref attribute, from } => {
-                        *attribute!(attribute) = windows.get(from)
+                        let class = calls.scopes[calls.frame.scope as usize].class;
+                        if !attribute.save(&windows, &mut runtime.heap, class, windows.get(from)) {
+                            break;
+                        }
                     }
+                    Operation::Instantiate { .. } => apply!(operation),
                     Operation::Enter { class, name } => {
                         let class = windows.get(class);
                         if class.tag != Tag::CLASS || calls.enter(class.handle(), name).is_err() {

@@ -139,6 +139,7 @@ enum Operation {
     Put { from: Address, to: Distant },
     Load { attribute: Attribute, result: Address },
     Save { attribute: Attribute, from: Address },
+    Instantiate { literal: u32, result: Address },
     Enter { class: Address, name: Option<u32> },
     Leave { to_root: bool, first_slot: u32, end_slot: u32 },
     /// Adds a straight sequence of instructions to the profile, ahead of running them.

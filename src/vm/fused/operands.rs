@@ -85,6 +85,20 @@ impl Attribute {
         }
     }
 
+    /// Says whether it succeeded.
+    #[inline(always)]
+    pub fn save(&self, windows: &Windows<'_>, heap: &mut Heap, class: u32, value: Value) -> bool {
+        let slot = self.locate(windows, heap, class);
+        match heap.tables[class].value_mut(slot) {
+            Some(old) => *old = value,
+            None => {
+                let class = Value::reference(Tag::CLASS, class);
+                return heap.insert_new(class, windows.get(self.name), value).is_ok();
+            }
+        }
+        true
+    }
+
     #[inline(never)]
     fn search(&self, heap: &Heap, class: u32, bits: u64) -> usize {
         let class = Value::reference(Tag::CLASS, class);

@@ -78,6 +78,10 @@ impl Translator<'_> {
                 let result = self.result();
                 self.emit(Operation::Fetch { from: Distant { is_slot: false, index }, result });
             }
+            Action::Instantiate(literal) => {
+                let result = self.result();
+                self.emit(Operation::Instantiate { literal, result });
+            }
             Action::Load(name) => {
                 let (attribute, result) = (self.attribute(name), self.result());
                 self.emit(Operation::Load { attribute, result });

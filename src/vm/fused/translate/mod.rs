@@ -201,7 +201,6 @@ impl Translator<'_> {
             Action::CallValue { count, .. } => count < 1 << 16,
             Action::Overflow { .. }
             | Action::Scatter
-            | Action::Instantiate(_)
             | Action::MissingLocal(_)
             | Action::Copy(_) => false,
             _ => true,
@@ -280,6 +279,7 @@ impl Operation {
             | Self::Compare(_, _, binary) => Some(&mut binary.result),
             Self::Apply { result, .. }
             | Self::Gather { result, .. }
+            | Self::Instantiate { result, .. }
             | Self::Fetch { result, .. }
             | Self::Load { result, .. } => Some(result),
             _ => None,
