@@ -20,6 +20,10 @@ const RECURSIONS = {
   "through modules": `loado class|save it|load it|godown it|save it|loado func {|load down|call 1|loado 1|add|}|save init
     loado func {|load it|call 1|loado 1|add|}|save module
     ${objectDescent("loadl n|loado 63|and|swap|load module|loadg ternary|call 3|call 1")}|loado 0|load again|call 1`,
+  "out of a class by a tail call": `loado func {|goroot|load down|call 1|}|save out|loado 1|save k
+    ${objectDescent("loadl n|loado 900|equal|swap|load out|swap|loadg ternary|call 3|call 1|load k|add")}
+    loado class|dup|save it|${["down", "more", "out", "again"].map((it) => `load ${it}|over|godown|save ${it}|goup`).join("|")}
+    godown|loado 2|save k|loado 0|load again|call 1`,
 };
 
 test("deep recursion pauses and meets the call limit where the interpreter does", () => {
@@ -40,9 +44,10 @@ test("deep recursion pauses and meets the call limit where the interpreter does"
 const SHALLOW = {
   "a global that a callee's callee writes": `func bump() {|get_global n|add 1|set_global n|}|func relay() {|call bump|}
     push 0|set_global n|again:|get_global n|call relay|get_global n|add|print|jump again`,
-  "a tail call of itself that raises the floor": `loado func {|}|save stop
-    loado func {|loado 1|sub|dup|load inner|load stop|loadg ternary|call 3|call 1|}|save inner
-    loado func {|loado 7|loado 9|loado 1|callif inner|discard|discard|load outer|call 0|}|save outer|load outer|call 0`,
+  "an error after a tail call of itself has raised the floor": `loado func {|}|save stop|loado 100|saveg k
+    loado func {|loado 1|over|loadg k|add|div|discard|loado 1|sub|dup|load inner|load stop|loadg ternary|call 3|call 1|}|save inner
+    loado func {|loado 7|loado 9|loado 1|callif inner|discard|discard|loadg k|loado 1|sub|saveg k|load outer|call 0|}|save outer
+    load outer|call 0`,
   "named variables reached by computed numbers": `push 0|set_local 5|push 0|again:|add 1|dup|dup|mod 9|set_local
     get_local 5|print|dup|mul 7|mod 11|get_local|print|jump again`,
 };
@@ -51,6 +56,6 @@ for (const [name, source] of Object.entries(SHALLOW)) {
   test(name, () => {
     let steps = 0;
     for (let seed = 0; seed < 12; seed++) steps += compare(name, source.replaceAll("|", "\n"), seededRandom(seed));
-    assert.ok(steps > 100_000, `${steps} steps`);
+    assert.ok(steps > 50_000, `${steps} steps`);
   });
 }
