@@ -90,6 +90,15 @@ impl Seen {
         self.0 >> (16 + element.0) & 1 != 0
     }
 
+    /// The least and the greatest element type, if all are stored and read alike.
+    pub fn elements(self) -> Option<[Element; 2]> {
+        let elements = self.0 >> 16;
+        let [least, most] = [elements.trailing_zeros(), elements.checked_ilog2()?].map(Element);
+        // A blank array is about to hold ints, if anything that is read alike.
+        let most = if most == Element::BLANK { Element::INT } else { most };
+        (least == most || least.is_tagged() || most == Element::INT).then_some([least, most])
+    }
+
     pub fn has_tagged_elements(self) -> bool {
         self.0 >> (16 + Element::STRING.0) != 0
     }

@@ -34,8 +34,11 @@ pub struct Block {
     pub loop_end: Option<u32>,
     /// The variables that its loop reads, once that has been asked.
     pub read: Option<Vec<u32>>,
+    /// What its loop has been found to do. See `emit::hoisting`.
+    pub assigned: Vec<u32>,
+    pub disturbs: bool,
     /// The head of the innermost loop around it, other than its own.
-    parent: Option<u32>,
+    pub parent: Option<u32>,
     is_dispatched_to: bool,
     has_table: bool,
 }
@@ -77,8 +80,14 @@ impl Structure {
     }
 
     /// The block after this one, or after its loop.
-    fn after(&self, block: u32) -> u32 {
+    pub fn after(&self, block: u32) -> u32 {
         self.blocks[block as usize].loop_end.unwrap_or(block + 1)
+    }
+
+    /// The head of the innermost loop that a block is in.
+    pub fn loop_around(&self, block: u32) -> Option<u32> {
+        let this = &self.blocks[block as usize];
+        this.loop_end.map(|_| block).or(this.parent)
     }
 
     fn route(&mut self, from: Option<u32>, to: u32) {

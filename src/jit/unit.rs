@@ -8,6 +8,7 @@ use super::feedback::{Feedback, Observed, Type, WINDOW};
 use super::structure::Structure;
 use crate::isa::Op;
 use crate::program::Dialect;
+use crate::runtime::array::Element;
 use crate::vm::action::Action;
 use crate::vm::code::Code;
 
@@ -40,6 +41,16 @@ impl Convention {
     pub const SLOTS: u32 = 1;
 }
 
+/// An array whose header is read on the way into a loop. See `emit::hoisting`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Hoisted {
+    /// The loop's first block.
+    pub head: u32,
+    pub variable: u32,
+    /// The least and the greatest element type that are wanted.
+    pub elements: [Element; 2],
+}
+
 pub struct Unit {
     pub function: u32,
     is_object: bool,
@@ -68,6 +79,7 @@ pub struct Unit {
     pub written: u64,
     /// Whether it reads arrays, and whether tables.
     pub uses_slab: [bool; 2],
+    pub hoisted: Vec<Hoisted>,
 
     pub body: Option<Finished>,
     pub exits: Vec<Exit>,
@@ -132,6 +144,7 @@ impl Unit {
             is_stale: true,
             written: 0,
             uses_slab: [false; 2],
+            hoisted: Vec::new(),
             body: None,
             exits: Vec::new(),
             highest: 0,

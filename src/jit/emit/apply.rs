@@ -200,6 +200,11 @@ impl Emitter<'_> {
         }
         self.w.call(helper as u32).i32_eqz();
         self.reload_slabs();
+        let is_plain = |known: Type| known.is_some_and(|tag| tag < Tag::ARRAY);
+        let is_harmless = is_plain(known) && operands.iter().all(|it| is_plain(it.known()));
+        if !is_harmless && helper != Helper::Insert {
+            self.spoil(None);
+        }
         self.exit_if();
         let result = self.exchange(0);
         self.w.load_value(result, known)

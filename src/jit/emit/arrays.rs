@@ -20,6 +20,11 @@ impl Emitter<'_> {
         [array, b, c]: [Operand; 3],
         [seen, seen_b, _]: [Seen; 3],
     ) -> Option<Operand> {
+        if op == Op::Sare {
+            return self.store_element([array, b, c], [seen, seen_b]);
+        } else if let Some(result) = self.hoisted_path(op, [array, b], [seen, seen_b]) {
+            return Some(result);
+        }
         let header = self.header(array);
         match op {
             Op::Length | Op::Garl => {
@@ -29,9 +34,9 @@ impl Emitter<'_> {
                 let position = self.position(header, b, seen_b)?;
                 Some(self.read(header, position, seen))
             }
-            Op::Sare => self.store_element([array, b, c], [seen, seen_b]),
             Op::Add => self.append(header, seen, b),
             Op::ArrayPop => {
+                self.spoil(None);
                 let last = self.position(header, Operand::Constant(Tag::INT, u64::MAX), seen_b)?;
                 let (element, length) = (self.read(header, last, seen), header.plus(LENGTH));
                 self.w.address(length).handle(last).i32_store(length);
@@ -41,7 +46,63 @@ impl Emitter<'_> {
         }
     }
 
-    fn header(&mut self, array: Operand) -> Place {
+    fn hoisted_path(
+        &mut self,
+        op: Op,
+        [array, index]: [Operand; 2],
+        seen: [Seen; 2],
+    ) -> Option<Operand> {
+        if matches!(op, Op::Length | Op::Garl) {
+            let length = self.hoisted(array, [Element::BLANK, Element::ANY])?.length;
+            // A copy, which outlives the next opening.
+            return Some(self.w.bits(length).keep_natural(SMALL_BITS));
+        }
+        matches!(op, Op::GetIndex | Op::Gare).then_some(())?;
+        let (place, element) = self.hoisted_place(array, index, seen)?;
+        Some(match element {
+            Element::BLANK | Element::INT => self.w.i64_load(place).keep_int(),
+            Element::FLOAT => self.w.f64_load(place).keep_float(),
+            _ => self.w.load_value(place, None),
+        })
+    }
+
+    /// The place of an element of a hoisted array, and the least type that it may have.
+    fn hoisted_place(
+        &mut self,
+        array: Operand,
+        index: Operand,
+        [seen, seen_index]: [Seen; 2],
+    ) -> Option<(Place, Element)> {
+        (index.is(Tag::INT) && (index.width().is_some() || seen_index.is_small())).then_some(())?;
+        let elements @ [least, _] = seen.elements()?;
+        let opened = self.hoisted(array, elements)?;
+        self.w.bits(index).bits(opened.length).i64_ge_u();
+        self.bail_if();
+        self.w.handle(index).i32_const(least.bytes().ilog2() as i32).i32_shl();
+        Some((self.w.address(opened.elements).i32_add().keep_place(), least))
+    }
+
+    /// Stores into a hoisted array, if what was seen of it is sure to take the value as it is.
+    fn store_hoisted(
+        &mut self,
+        [array, index, value]: [Operand; 3],
+        seen: [Seen; 2],
+    ) -> Option<()> {
+        let own = value.known().map(|tag| Element::of(Value { tag, bits: 0 }));
+        let [least, most] = seen[0].elements()?;
+        let may_be_blank = least == Element::BLANK && own == Some(Element::INT);
+        (may_be_blank || least == most && (least == Element::ANY || Some(least) == own))
+            .then_some(())?;
+        let (place, element) = self.hoisted_place(array, index, seen)?;
+        self.put_at(place, element, value);
+        if may_be_blank {
+            let place = self.header(array).plus(ELEMENT);
+            self.w.address(place).i32_const(Element::INT.0 as i32).i32_store(place);
+        }
+        Some(())
+    }
+
+    pub(super) fn header(&mut self, array: Operand) -> Place {
         self.object(Slab::Arrays, array, size_of::<Array>())
     }
 
@@ -175,6 +236,9 @@ impl Emitter<'_> {
             }
             self.bail_if();
             store(self, element);
+            if was_blank && element == Element::FLOAT {
+                self.spoil(None);
+            }
             if was_blank {
                 // A blank array's zeros are already those of either kind of number.
                 let place = header.plus(ELEMENT);
@@ -219,6 +283,9 @@ impl Emitter<'_> {
         [seen, seen_index]: [Seen; 2],
     ) -> Option<Operand> {
         array.is(Tag::ARRAY).then_some(())?;
+        if self.store_hoisted([array, index, value], [seen, seen_index]).is_some() {
+            return Some(Operand::NULL);
+        }
         let header = self.header(array);
         let position = self.position(header, index, seen_index)?;
         self.store_if_taken(header, seen, value, &|this, element| {
@@ -227,6 +294,7 @@ impl Emitter<'_> {
     }
 
     fn append(&mut self, header: Place, seen: Seen, value: Operand) -> Option<Operand> {
+        self.spoil(None);
         let length = header.plus(LENGTH);
         let position = self.w.i64_load32_u(length).keep_int();
         self.w.handle(position).i32_load(header.plus(offset_of!(Array, capacity))).i32_eq();

@@ -190,6 +190,7 @@ impl Emitter<'_> {
         self.exit_as(Cause::Other, Some(waiting), call.module);
         self.w.end();
         self.reload_slabs();
+        self.spoil(None);
         self.forget_globals(self.units[callee as usize].written);
         match types {
             None => Err(Ended),

@@ -59,14 +59,16 @@ impl Emitter<'_> {
             let Some(shape) = self.unit().shapes[block as usize].clone() else { continue };
             let frame = self.frame_at(pc, shape);
             self.w.local_get(resume).i32_const(block as i32 + 1).i32_eq().if_();
-            for (variable, home) in frame.variables.into_iter().enumerate() {
+            for (variable, home) in frame.variables.iter().enumerate() {
                 let place = self.place(variable);
                 home.iter().for_each(|&it| _ = self.w.load(place, it.known()).pop_into(it));
             }
-            for (position, home) in frame.stack.into_iter().enumerate() {
+            for (position, home) in frame.stack.iter().copied().enumerate() {
                 let place = self.exchange(position);
                 self.w.load(place, home.known()).pop_into(home);
             }
+            self.frame = frame;
+            self.open_arrays(block);
             self.units[self.index as usize].structure.branch(&mut self.w, block, self.wanted);
             self.w.end();
         }
@@ -78,7 +80,7 @@ impl Emitter<'_> {
         let blocks = &self.unit().structure.blocks[block as usize..];
         let (start, is_loop) = (blocks[0].pc, blocks[0].loop_end.is_some());
         let next = blocks.get(1).map(|next| next.pc);
-        self.frame = self.frame_at(start, shape);
+        (self.block, self.frame) = (Some(block), self.frame_at(start, shape));
         if is_loop || self.unit().returns_to.contains(&start) {
             self.check_fuel();
         }
@@ -127,6 +129,7 @@ impl Emitter<'_> {
             path,
         };
         let Ok((block, shape)) = self.merge(target, seen) else { return Ended };
+        self.open_arrays(block);
         let homes = self.frame_at(target, shape);
         for slot in self.unwritten() {
             if homes.variables[slot as usize] != Some(Operand::NULL) {

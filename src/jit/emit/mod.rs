@@ -7,6 +7,7 @@ mod apply;
 mod arrays;
 mod calls;
 mod flow;
+mod hoisting;
 mod instruction;
 mod numbers;
 mod recursion;
@@ -17,6 +18,7 @@ mod variables;
 
 use std::mem::offset_of;
 
+use hoisting::Opened;
 use wasm_encoder::ValType;
 
 use super::body::{Body, Label, Operand, PAYLOAD, Place, VALUE, held_in};
@@ -93,6 +95,10 @@ pub struct Emitter<'a> {
     slabs: [Option<u32>; 2],
     /// The local with the address of cell 0, if it names globals.
     cells: Option<u32>,
+    /// For each array that the unit had hoisted when this pass began.
+    opened: Vec<Opened>,
+    /// The block being written, or `None` before the first.
+    block: Option<u32>,
     /// How the function has to pass its stack instead; this pass is then void.
     reshaped: Option<(bool, usize)>,
     /// Set once the fast path being written can be left: whether that is to be expected.
@@ -119,6 +125,8 @@ impl<'a> Emitter<'a> {
             classes: convention.class.into_iter().collect(),
             slabs: [None; 2],
             cells: None,
+            opened: Vec::new(),
+            block: None,
             reshaped: None,
             slow_path: None,
         };
@@ -227,6 +235,7 @@ impl<'a> Emitter<'a> {
             self.w.i32_load(field).local_set(cells);
             self.cells = Some(cells);
         }
+        self.reserve_hoisted();
         self.w.block(Label::Exit);
         self.units[unit].structure.open_labels(&mut self.w, 0, block_count);
         self.resumptions();

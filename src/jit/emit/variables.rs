@@ -43,7 +43,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn held(&mut self, variable: usize) -> Operand {
+    pub(super) fn held(&mut self, variable: usize) -> Operand {
         let place = self.place(variable);
         *self.frame.variables[variable].get_or_insert_with(|| self.w.load_value(place, None))
     }
@@ -75,6 +75,7 @@ impl Emitter<'_> {
             self.w.store(place, value);
             return;
         };
+        self.spoil(Some(variable as u32));
         let (place, old) = (self.place(variable), self.frame.variables[variable].replace(value));
         if value == Operand::NULL && variable < self.slot_count() {
             return;

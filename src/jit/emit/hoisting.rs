@@ -1,0 +1,108 @@
+//! Reading an array's header once, on the way into a loop, rather than at every element.
+//!
+//! That takes a loop that does not assign the array's variable, and that *disturbs* no array: it
+//! changes no length or kind of storage, and makes no call that could. Both are learnt as code is
+//! written, so a pass that learns more is followed by another.
+
+use std::mem::offset_of;
+
+use wasm_encoder::ValType;
+
+use super::Emitter;
+use crate::jit::body::{Operand, Place};
+use crate::jit::feedback::SMALL_BITS;
+use crate::jit::structure::Block;
+use crate::jit::unit::Hoisted;
+use crate::runtime::Tag;
+use crate::runtime::array::{Array, Element};
+
+/// More would only crowd the registers.
+const MOST_HOISTED: usize = 24;
+/// The most loops that an array is lifted out of.
+const MOST_LEVELS: usize = 8;
+
+/// The locals with an array's length and the address of its elements. The length is 0 if the
+/// element type is not one of those wanted, so one test covers both.
+#[derive(Clone, Copy)]
+pub struct Opened {
+    pub length: Operand,
+    pub elements: Place,
+}
+
+impl Block {
+    /// Whether its loop is known to assign the variable, if one is given, or to disturb arrays.
+    fn spoils(&self, variable: Option<u32>) -> bool {
+        self.disturbs || variable.is_some_and(|variable| self.assigned.contains(&variable))
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn reserve_hoisted(&mut self) {
+        for _ in 0..self.unit().hoisted.len() {
+            let length =
+                Operand::Natural { local: self.w.reserve(ValType::I64), width: SMALL_BITS };
+            let elements = Place(Some(self.w.reserve(ValType::I32)), 0);
+            self.opened.push(Opened { length, elements });
+        }
+    }
+
+    fn innermost_loop(&self) -> Option<u32> {
+        self.units[self.index as usize].structure.loop_around(self.block?)
+    }
+
+    /// Notes that the present instruction assigns a variable, or with `None` disturbs arrays.
+    pub(super) fn spoil(&mut self, variable: Option<u32>) {
+        let (mut next, unit) = (self.innermost_loop(), &mut self.units[self.index as usize]);
+        while let Some(head) = next
+            && let block = &mut unit.structure.blocks[head as usize]
+            && !block.spoils(variable)
+        {
+            match variable {
+                Some(variable) => block.assigned.push(variable),
+                None => block.disturbs = true,
+            }
+            if unit.hoisted.iter().any(|it| it.head == head && block.spoils(Some(it.variable))) {
+                (unit.hoisted, unit.is_stale) = (Vec::new(), true);
+                self.opened.clear();
+            }
+            next = block.parent;
+        }
+    }
+
+    /// The array as it was opened before a loop, for a range of element types.
+    pub(super) fn hoisted(&mut self, array: Operand, elements: [Element; 2]) -> Option<Opened> {
+        let variable = self.frame.variables.iter().position(|&held| held == Some(array))? as u32;
+        let (innermost, unit) = (self.innermost_loop(), self.unit());
+        let blocks = &unit.structure.blocks;
+        let head = std::iter::successors(innermost, |&head| blocks[head as usize].parent)
+            .take_while(|&head| !blocks[head as usize].spoils(Some(variable)))
+            .take(MOST_LEVELS)
+            .last()?;
+        let wanted = Hoisted { head, variable, elements };
+        let position = unit.hoisted.iter().position(|&it| it == wanted);
+        if position.is_none() && unit.hoisted.len() < MOST_HOISTED {
+            unit.hoisted.push(wanted);
+            unit.is_stale = true;
+        }
+        self.opened.get(position?).copied()
+    }
+
+    /// Opens the arrays of each loop that a jump to `block` enters.
+    pub(super) fn open_arrays(&mut self, block: u32) {
+        for (position, opened) in self.opened.clone().into_iter().enumerate() {
+            let Hoisted { head, variable, elements: [least, most] } = self.unit().hoisted[position];
+            let span = head..self.unit().structure.after(head);
+            if !span.contains(&block) || self.block.is_some_and(|from| span.contains(&from)) {
+                continue;
+            }
+            let array = self.held(variable as usize);
+            self.w.has_tag(array, Tag::ARRAY).if_();
+            let (header, w) = (self.header(array), &mut self.w);
+            w.i64_load32_u(header.plus(offset_of!(Array, length))).i64_const(0);
+            w.i32_load(header.plus(offset_of!(Array, element))).i32_const(least.0 as i32).i32_sub();
+            w.i32_const((most.0 - least.0) as i32).i32_le_u().select().pop_into(opened.length);
+            w.i32_load(header.plus(offset_of!(Array, address)));
+            w.local_set(opened.elements.0.unwrap_or_default()).end();
+        }
+    }
+}
