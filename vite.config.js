@@ -1,12 +1,12 @@
 import { defineConfig } from "vite";
-import { LICENSES, fontLicenses } from "./scripts/site/licenses.mjs";
+import { LICENSES, otherLicenses } from "./scripts/site/licenses.mjs";
 import { manual } from "./scripts/site/manual.mjs";
 import { offline } from "./scripts/site/offline.mjs";
 
 export default defineConfig({
   base: "./",
   publicDir: "www/public",
-  plugins: [manual(), fontLicenses(), offline()],
+  plugins: [manual(), otherLicenses(), offline()],
   worker: { format: "es" },
   build: {
     // The first releases with light-dark(), on which the palette rests.

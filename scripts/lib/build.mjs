@@ -1,4 +1,5 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { fingerprint } from "./fingerprint.mjs";
 import { blankPanics } from "./panics.mjs";
 import { Failure, pickStages, runAside, say } from "./shell.mjs";
@@ -59,6 +60,9 @@ const stages = {
       const flags = ["--target", "web", "--out-dir", "pkg/wasm", "--no-pack", "--mode", "no-install"];
       // Level s is much smaller than 3 and nearly as fast. Level z saves little more, and is far slower.
       const cargo = ["--no-default-features", "--example", "engine", "--config", "profile.release.opt-level='s'"];
+      // The places of panics would otherwise carry the builder's home folder into the download.
+      const remap = JSON.stringify([`--remap-path-prefix=${homedir()}=~`]);
+      cargo.push("--config", `target.wasm32-unknown-unknown.rustflags=${remap}`);
       runAside("wasm-pack", ["build", ...flags, "--out-name", "cairn_vm", "--", ...cargo]);
       shrink("pkg/wasm/cairn_vm_bg.wasm");
       await minify("pkg/wasm/cairn_vm.js");
@@ -84,6 +88,7 @@ const stages = {
     inputs: [...TYPESCRIPT_INPUTS, "index.html", "docs", "examples", "vite.config.js"],
     outputs: ["dist", "pkg/site", "pkg/embed.js", "pkg/serve.js", "pkg/serve.licenses.txt"],
     async make() {
+      need("rust");
       await vite();
       cpSync("dist", "pkg/site", { recursive: true });
       writeFileSync("pkg/embed.js", 'export * from "./site/embed.js";\n');

@@ -1,20 +1,42 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 export const LICENSES = "licenses.txt";
 const FONTS = ["inter", "jetbrains-mono"].map((name) => `@fontsource-variable/${name}`);
+const TARGET = "wasm32-unknown-unknown";
 
-/** A Vite plugin that adds the fonts to the list of licences, which Vite makes from scripts alone. */
-export function fontLicenses() {
+function cargo(...args) {
+  return execFileSync("cargo", [...args, "--no-default-features"], { encoding: "utf8", maxBuffer: Infinity });
+}
+
+/** The crates that are linked into the engine. */
+function crates() {
+  const tree = cargo("tree", "--target", TARGET, "--edges", "normal,no-proc-macro", "--prefix", "none");
+  const linked = new Set(tree.match(/^\S+ v\S+/gm));
+  const { packages } = JSON.parse(cargo("metadata", "--format-version", "1", "--filter-platform", TARGET));
+  return packages
+    .filter(({ name, version, source }) => source && linked.has(`${name} v${version}`))
+    .map(({ name, license, manifest_path }) => ({ name, license, folder: dirname(manifest_path) }));
+}
+
+function notice({ name, license, folder }) {
+  const files = readdirSync(folder, { withFileTypes: true }).filter((it) => it.isFile() && /^licen[cs]e/i.test(it.name));
+  // Where there is a choice, the shorter licence is the one taken.
+  const taken = files.filter((file) => files.length === 1 || !/apache/i.test(file.name));
+  return `\n## ${name} (${license})\n\n${taken.map((file) => readFileSync(join(folder, file.name), "utf8")).join("\n")}`;
+}
+
+/** A Vite plugin that adds the fonts and the engine's crates to the licences, which Vite lists from scripts alone. */
+export function otherLicenses() {
+  const fonts = FONTS.map((name) => ({ name, license: "OFL-1.1", folder: `node_modules/${name}` }));
   return {
-    name: "cairn-font-licenses",
+    name: "cairn-other-licenses",
     apply: "build",
     generateBundle: {
       order: "post",
       handler(_, bundle) {
-        for (const font of FONTS) {
-          bundle[LICENSES].source +=
-            `\n## ${font} (OFL-1.1)\n\n${readFileSync(`node_modules/${font}/LICENSE`, "utf8")}`;
-        }
+        bundle[LICENSES].source += [...fonts, ...crates()].map(notice).join("");
       },
     },
   };

@@ -2,7 +2,7 @@
 //! can copying a byte, so both are timed. The clock moves only checkpoints, which no run can see.
 
 /// Recording takes about this share of a run's time.
-const COPYING_SHARE: f64 = 0.11;
+const COPYING_SHARE: f64 = 0.08;
 /// A smaller state is copied in no time.
 const LARGE_BYTES: usize = 1 << 16;
 /// A replay this long still fits in a frame, so closer copies of a large state would be wasted.

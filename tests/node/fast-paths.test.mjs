@@ -100,17 +100,18 @@ test("a loop sees what it does to an array whose header it read beforehand", () 
     "store an int": "get_local i|push_arg p1|set_index 1",
     "store a float": "push 2.5|push_arg p1|set_index 1",
     "store a string": 'push "text"|push_arg p1|set_index 1',
-    assign: "get_local i|dup|carr 2|discard|get_local other|set_local array",
+    assign: "get_local other|set_local array",
     call: "push_arg p1|call lengthen",
     "grow the heap": "push_arg p1|clone|get_local kept|carr 2|set_local kept|get_local i|get_local array|set_index 0",
   };
+  // The two arguments are one array only once the code is compiled.
   for (const change of Object.values(changes)) {
     for (const array of ["cbar 3", "cbar 40", "push 1|push 2|carr 2", "push 1.5|push 2|carr 2", "push_array|add 1|add 2"]) {
       agree(`func lengthen(a) {|push_arg a|add 7|discard|}
         func f(p0, p1) {|push_arg p0|set_local array|push 8|push 9|carr 2|set_local other|push 0|set_local i
         again:|get_local array|length|write|get_local array|get_index 1|write|get_local i|cmp_lt 3|if_true next|${change}
         next:|get_local i|add 1|dup|set_local i|cmp_lt 70|if_true again|push_arg p0|}
-        ${Array(4).fill(`${array}|dup|call f`).join("|")}`);
+        ${Array(4).fill(`${array}|${array}|call f`).join("|")}|${array}|dup|call f`);
     }
   }
 });
