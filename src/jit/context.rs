@@ -67,15 +67,16 @@ pub enum Helper {
     Append,
     Locate,
     Insert,
+    InsertNew,
     Remove,
     /// Records an exit.
     Leave,
 }
 
 impl Helper {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use Helper::*;
-        [Apply, Gather, Instantiate, Concatenate, Append, Locate, Insert, Remove, Leave]
+        [Apply, Gather, Instantiate, Concatenate, Append, Locate, Insert, InsertNew, Remove, Leave]
     };
 
     pub fn name(self) -> String {
@@ -92,6 +93,7 @@ impl Helper {
             Self::Append => append as *const (),
             Self::Locate => locate as *const (),
             Self::Insert => insert as *const (),
+            Self::InsertNew => insert_new as *const (),
             Self::Remove => remove as *const (),
             Self::Leave => leave as *const (),
         }) as usize
@@ -177,6 +179,11 @@ extern "C" fn locate(context: &mut Context, tag: u32, table: u64, key: u64) -> u
 extern "C" fn insert(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {
     let (table, key) = keyed(context, tag, table, key);
     context.runtime.heap.insert(table, key, context.exchange[0]).is_ok().into()
+}
+
+extern "C" fn insert_new(context: &mut Context, tag: u32, table: u64, key: u64) -> u32 {
+    let (table, key) = keyed(context, tag, table, key);
+    context.runtime.heap.insert_new(table, key, context.exchange[0]).is_ok().into()
 }
 
 /// Says whether the key was there.

@@ -1,7 +1,7 @@
 //! What the interpreter saw: the guesses that compiled code is built on, and guards.
 
+use super::types::{Seen, Type, type_of, widen};
 use crate::isa::Op;
-use crate::runtime::array::Element;
 use crate::runtime::{Callable, Heap, Tag, Value};
 use crate::vm::State;
 use crate::vm::action::{Action, Linked, effect};
@@ -23,86 +23,6 @@ const MOST_PLACES: usize = 4;
 const BAILS_BEFORE_LENIENCE: u8 = 8;
 /// Set in a call's target, beside its `init` function, when a class was called.
 pub const MODULE: u32 = 1 << 31;
-
-/// A tag that is known, or `None` for any.
-pub type Type = Option<Tag>;
-
-/// Stands in a [`Type`] for an int from 0 to below 2^31. Most ints are, and their sums and
-/// products need no check for overflow.
-pub const SMALL: Tag = Tag(15);
-pub const SMALL_BITS: u32 = 31;
-
-pub fn type_of(value: Value) -> Type {
-    Some(if value.tag == Tag::INT && value.bits >> SMALL_BITS == 0 { SMALL } else { value.tag })
-}
-
-/// The narrowest type that covers both.
-pub fn join(a: Type, b: Type) -> Type {
-    match (a?, b?) {
-        (SMALL, Tag::INT) | (Tag::INT, SMALL) => Some(Tag::INT),
-        _ => a.filter(|_| a == b),
-    }
-}
-
-/// Makes `known` cover `seen` too, and says whether that changed it.
-pub fn widen(known: &mut [Type], seen: impl IntoIterator<Item = Type>) -> bool {
-    let mut changed = false;
-    for (known, seen) in known.iter_mut().zip(seen) {
-        let joined = join(*known, seen);
-        changed |= std::mem::replace(known, joined) != joined;
-    }
-    changed
-}
-
-/// The tags that an operand had, and above them the element types that it had as an array.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Seen(u32);
-
-impl Seen {
-    const TAGS: u32 = 0x1FF;
-    /// Some value was no small int.
-    const LARGE: u32 = 1 << 15;
-
-    pub fn is_small(self) -> bool {
-        self.has(Tag::INT) && self.0 & Self::LARGE == 0
-    }
-
-    pub fn with_tag(self, tag: Tag) -> Self {
-        let unseen = if self.has(tag) { 0 } else { Self::LARGE };
-        Self(self.0 & !Self::TAGS | 1 << tag.0 | unseen)
-    }
-
-    pub fn has(self, tag: Tag) -> bool {
-        self.0 >> tag.0 & 1 != 0
-    }
-
-    pub fn only_tag(self) -> Type {
-        let tags = self.0 & Self::TAGS;
-        tags.is_power_of_two().then(|| Tag(tags.trailing_zeros().into()))
-    }
-
-    pub fn is_number(self) -> bool {
-        let tags = self.0 & Self::TAGS;
-        tags != 0 && tags & !(1 << Tag::INT.0 | 1 << Tag::FLOAT.0) == 0
-    }
-
-    pub fn has_element(self, element: Element) -> bool {
-        self.0 >> (16 + element.0) & 1 != 0
-    }
-
-    /// The least and the greatest element type, if all are stored and read alike.
-    pub fn elements(self) -> Option<[Element; 2]> {
-        let elements = self.0 >> 16;
-        let [least, most] = [elements.trailing_zeros(), elements.checked_ilog2()?].map(Element);
-        // A blank array is about to hold ints, if anything that is read alike.
-        let most = if most == Element::BLANK { Element::INT } else { most };
-        (least == most || least.is_tagged() || most == Element::INT).then_some([least, most])
-    }
-
-    pub fn has_tagged_elements(self) -> bool {
-        self.0 >> (16 + Element::STRING.0) != 0
-    }
-}
 
 #[derive(Clone, Default)]
 pub struct Site {
@@ -257,11 +177,7 @@ impl Feedback {
         site.ran = true;
         let operands = stack.iter().rev().take(inspected(code, linked));
         for (seen, &value) in site.operands.iter_mut().zip(operands) {
-            seen.0 |=
-                1 << value.tag.0 | if type_of(value) == Some(SMALL) { 0 } else { Seen::LARGE };
-            if value.tag == Tag::ARRAY {
-                seen.0 |= 1 << (16 + state.heap().array(value).element.0);
-            }
+            seen.note(state.heap(), value);
         }
         let target = note_target(site, code, state, linked.action, stack.last().copied());
         if let Some((table, key)) = constant_key(code, state, stack) {

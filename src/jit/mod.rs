@@ -16,6 +16,7 @@ mod feedback;
 #[cfg(target_arch = "wasm32")]
 mod instance;
 mod module;
+mod operand;
 #[cfg(target_arch = "wasm32")]
 mod run;
 mod structure;
@@ -23,6 +24,7 @@ mod structure;
 mod tests;
 #[cfg(target_arch = "wasm32")]
 mod tiers;
+mod types;
 mod unit;
 #[cfg(target_arch = "wasm32")]
 mod warm_up;

@@ -12,7 +12,7 @@ use super::body::{Body, Label, Place, VALUE};
 use super::context::{Context, Helper};
 use super::emit::{Emitter, Environment};
 use super::exit::Exits;
-use super::feedback::Type;
+use super::types::Type;
 use super::unit::Unit;
 
 /// Inference gives up after writing each instruction so often on average, and so many besides.

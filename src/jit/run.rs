@@ -4,9 +4,10 @@ use std::mem::swap;
 
 use super::context::Context;
 use super::exit::{Cause, Exits, unwind};
-use super::feedback::{Feedback, Type, join, type_of};
+use super::feedback::Feedback;
 use super::instance::Instance;
 use super::module::{Compiled, Entry};
+use super::types::{Type, join, type_of};
 use crate::runtime::Value;
 use crate::vm::state::Frame;
 use crate::vm::{Core, State, Stretch};

@@ -2,10 +2,12 @@
 
 use wasm_encoder::ValType;
 
-use super::body::{Finished, carriers};
+use super::body::Finished;
 use super::exit::{Exit, Path};
-use super::feedback::{Feedback, Observed, Type, WINDOW};
+use super::feedback::{Feedback, Observed, WINDOW};
+use super::operand::carriers;
 use super::structure::Structure;
+use super::types::Type;
 use crate::isa::Op;
 use crate::program::Dialect;
 use crate::runtime::array::Element;

@@ -8,6 +8,8 @@ use crate::error::ErrorKind;
 use crate::syntax::parse_number;
 
 const MAX_DECIMALS: i64 = 30;
+/// What most joins fit in.
+const JOINED_BYTES: usize = 64;
 const MAX_MESSAGE_CHARACTERS: usize = 1000;
 
 impl Heap {
@@ -171,7 +173,7 @@ impl Heap {
         if array.tag != Tag::ARRAY || separator.tag != Tag::STRING {
             return Err(self.wrong_type("an array and a string", &[array, separator]));
         }
-        let mut text = String::new();
+        let mut text = String::with_capacity(JOINED_BYTES);
         for index in 0..self.array(array).len() {
             if index > 0 {
                 self.push_string(&mut text, separator);

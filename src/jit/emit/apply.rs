@@ -2,10 +2,11 @@
 
 use super::{Emitter, Flow};
 use crate::isa::Op;
-use crate::jit::body::{Label, Operand};
+use crate::jit::body::Label;
 use crate::jit::context::Helper;
 use crate::jit::exit::Cause;
-use crate::jit::feedback::{Seen, Type};
+use crate::jit::operand::Operand;
+use crate::jit::types::{Seen, Type};
 use crate::runtime::Tag;
 use crate::runtime::array::Element;
 use crate::vm::action::effect;

@@ -4,14 +4,15 @@ use std::mem::offset_of;
 
 use super::{Emitter, Flow, Slab};
 use crate::isa::Op;
-use crate::jit::body::{Body, Operand, Place};
+use crate::jit::body::{Body, Place};
 use crate::jit::context::{Context, Helper};
-use crate::jit::feedback::{SMALL_BITS, Seen};
+use crate::jit::operand::Operand;
+use crate::jit::types::{SMALL_BITS, Seen};
 use crate::runtime::array::{ARRAY_BYTES, Array, Element, INLINE_WORDS};
 use crate::runtime::{Tag, Value};
 
-const ELEMENT: usize = offset_of!(Array, element);
-const LENGTH: usize = offset_of!(Array, length);
+pub const ELEMENT: usize = offset_of!(Array, element);
+pub const LENGTH: usize = offset_of!(Array, length);
 
 impl Emitter<'_> {
     pub(super) fn array_path(
@@ -44,62 +45,6 @@ impl Emitter<'_> {
             }
             _ => None,
         }
-    }
-
-    fn hoisted_path(
-        &mut self,
-        op: Op,
-        [array, index]: [Operand; 2],
-        seen: [Seen; 2],
-    ) -> Option<Operand> {
-        if matches!(op, Op::Length | Op::Garl) {
-            let length = self.hoisted(array, [Element::BLANK, Element::ANY])?.length;
-            // A copy, which outlives the next opening.
-            return Some(self.w.bits(length).keep_natural(SMALL_BITS));
-        }
-        matches!(op, Op::GetIndex | Op::Gare).then_some(())?;
-        let (place, element) = self.hoisted_place(array, index, seen)?;
-        Some(match element {
-            Element::BLANK | Element::INT => self.w.i64_load(place).keep_int(),
-            Element::FLOAT => self.w.f64_load(place).keep_float(),
-            _ => self.w.load_value(place, None),
-        })
-    }
-
-    /// The place of an element of a hoisted array, and the least type that it may have.
-    fn hoisted_place(
-        &mut self,
-        array: Operand,
-        index: Operand,
-        [seen, seen_index]: [Seen; 2],
-    ) -> Option<(Place, Element)> {
-        (index.is(Tag::INT) && (index.width().is_some() || seen_index.is_small())).then_some(())?;
-        let elements @ [least, _] = seen.elements()?;
-        let opened = self.hoisted(array, elements)?;
-        self.w.bits(index).bits(opened.length).i64_ge_u();
-        self.bail_if();
-        self.w.handle(index).i32_const(least.bytes().ilog2() as i32).i32_shl();
-        Some((self.w.address(opened.elements).i32_add().keep_place(), least))
-    }
-
-    /// Stores into a hoisted array, if what was seen of it is sure to take the value as it is.
-    fn store_hoisted(
-        &mut self,
-        [array, index, value]: [Operand; 3],
-        seen: [Seen; 2],
-    ) -> Option<()> {
-        let own = value.known().map(|tag| Element::of(Value { tag, bits: 0 }));
-        let [least, most] = seen[0].elements()?;
-        let may_be_blank = least == Element::BLANK && own == Some(Element::INT);
-        (may_be_blank || least == most && (least == Element::ANY || Some(least) == own))
-            .then_some(())?;
-        let (place, element) = self.hoisted_place(array, index, seen)?;
-        self.put_at(place, element, value);
-        if may_be_blank {
-            let place = self.header(array).plus(ELEMENT);
-            self.w.address(place).i32_const(Element::INT.0 as i32).i32_store(place);
-        }
-        Some(())
     }
 
     pub(super) fn header(&mut self, array: Operand) -> Place {
@@ -269,7 +214,7 @@ impl Emitter<'_> {
         self.put_at(place, element, value);
     }
 
-    fn put_at(&mut self, place: Place, element: Element, value: Operand) {
+    pub(super) fn put_at(&mut self, place: Place, element: Element, value: Operand) {
         if element.is_tagged() {
             self.w.store(place, value);
         } else {

@@ -4,11 +4,12 @@ use std::mem::offset_of;
 
 use super::{Emitter, Ended, Flow};
 use crate::isa::Op;
-use crate::jit::body::{Label, Operand, VALUE};
+use crate::jit::body::{Label, VALUE};
 use crate::jit::context::{Context, Helper};
 use crate::jit::exit::{Cause, Waiting};
 use crate::jit::feedback::MODULE;
 use crate::jit::module::function_index;
+use crate::jit::operand::Operand;
 use crate::jit::unit::Convention;
 use crate::runtime::{Callable, Tag, Value};
 use crate::vm::action::effect;

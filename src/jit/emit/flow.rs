@@ -5,9 +5,10 @@ use std::mem::offset_of;
 use wasm_encoder::ValType;
 
 use super::{Emitter, Ended, Flow, Frame, widen_or_set};
-use crate::jit::body::{Operand, held_in};
 use crate::jit::context::Context;
-use crate::jit::feedback::{Type, WINDOW, widen};
+use crate::jit::feedback::WINDOW;
+use crate::jit::operand::{Operand, held_in};
+use crate::jit::types::{Type, widen};
 use crate::jit::unit::{Convention, Shape};
 
 impl Emitter<'_> {

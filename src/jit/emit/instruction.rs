@@ -5,10 +5,10 @@ use wasm_encoder::ValType;
 use super::calls::Call;
 use super::{Emitter, Flow};
 use crate::isa::Op;
-use crate::jit::body::Operand;
 use crate::jit::context::{Helper, MOST_SCOPES};
 use crate::jit::exit::Path;
 use crate::jit::feedback::WINDOW;
+use crate::jit::operand::Operand;
 use crate::runtime::Tag;
 use crate::vm::action::Action;
 

@@ -21,10 +21,12 @@ use std::mem::offset_of;
 use hoisting::Opened;
 use wasm_encoder::ValType;
 
-use super::body::{Body, Label, Operand, PAYLOAD, Place, VALUE, held_in};
+use super::body::{Body, Label, PAYLOAD, Place, VALUE};
 use super::context::{Context, Helper};
 use super::exit::{Cause, Exit, Path, Saved, Waiting};
-use super::feedback::{Feedback, Observed, Site, Type, WINDOW, widen};
+use super::feedback::{Feedback, Observed, Site, WINDOW};
+use super::operand::{Operand, held_in};
+use super::types::{Type, widen};
 use super::unit::{Convention, Shape, Unit};
 use crate::runtime::{Tag, Value};
 use crate::vm::action::Action;

@@ -4,8 +4,8 @@ use wasm_encoder::ValType;
 
 use super::Emitter;
 use crate::isa::Op;
-use crate::jit::body::Operand;
-use crate::jit::feedback::{SMALL, SMALL_BITS, Seen};
+use crate::jit::operand::Operand;
+use crate::jit::types::{SMALL, SMALL_BITS, Seen};
 use crate::runtime::Tag;
 
 /// Every int up to this magnitude has an exact float.

@@ -8,9 +8,10 @@
 use std::mem::offset_of;
 
 use super::Emitter;
-use crate::jit::body::{Operand, Place, VALUE};
+use crate::jit::body::{Place, VALUE};
 use crate::jit::context::Context;
 use crate::jit::module::function_index;
+use crate::jit::operand::Operand;
 use crate::jit::unit::Convention;
 use crate::vm::state::Frame;
 

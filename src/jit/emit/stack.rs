@@ -3,9 +3,11 @@
 use std::mem::offset_of;
 
 use super::{Emitter, Ended, Flow};
-use crate::jit::body::{Operand, Place, VALUE};
+use crate::jit::body::{Place, VALUE};
 use crate::jit::context::Context;
-use crate::jit::feedback::{SMALL, SMALL_BITS, Seen, WINDOW};
+use crate::jit::feedback::WINDOW;
+use crate::jit::operand::Operand;
+use crate::jit::types::{SMALL, SMALL_BITS, Seen};
 use crate::runtime::Tag;
 
 impl Emitter<'_> {

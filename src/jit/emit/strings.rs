@@ -6,9 +6,10 @@ use wasm_encoder::ValType;
 
 use super::Emitter;
 use crate::isa::Op;
-use crate::jit::body::{Body, Operand, Place};
+use crate::jit::body::{Body, Place};
 use crate::jit::context::Context;
-use crate::jit::feedback::SMALL;
+use crate::jit::operand::Operand;
+use crate::jit::types::SMALL;
 use crate::runtime::Tag;
 use crate::runtime::string::{Buffer, LENGTH_SHIFT, NOT_SHORT_ASCII, SHORT_BYTES};
 

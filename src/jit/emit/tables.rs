@@ -6,9 +6,10 @@ use wasm_encoder::ValType;
 
 use super::{Emitter, Slab};
 use crate::isa::Op;
-use crate::jit::body::{Label, Operand, PAYLOAD, Place};
+use crate::jit::body::{Label, PAYLOAD, Place};
 use crate::jit::context::Helper;
-use crate::jit::feedback::{SMALL, SMALL_BITS};
+use crate::jit::operand::Operand;
+use crate::jit::types::{SMALL, SMALL_BITS};
 use crate::runtime::Tag;
 use crate::runtime::index::Hash;
 use crate::runtime::table::{Entry, Table};
@@ -41,7 +42,7 @@ impl Emitter<'_> {
         let is_settled = !self.site().slots.is_empty() && !self.site().is_lenient();
         match (op, table.is(Tag::SET)) {
             (Op::CmpGe | Op::CmpLt, _) => {
-                let entry = self.find(table, key, Search::Thorough);
+                let entry = self.find(table, key);
                 self.w.address(entry).i32_eqz();
                 if op == Op::CmpGe {
                     self.w.i32_eqz();
@@ -49,24 +50,24 @@ impl Emitter<'_> {
                 return Some(self.w.keep_truth());
             }
             (Op::GetIndex, false) if is_settled => {
-                let entry = self.find(table, key, Search::Settled);
+                let entry = self.find_settled(table, key);
                 return Some(self.w.load_value(entry.plus(VALUE), None));
             }
             (Op::GetIndex, false) => {
-                let entry = self.find(table, key, Search::Thorough);
+                let entry = self.find(table, key);
                 self.w.address(entry).i32_eqz();
                 self.bail_if();
                 return Some(self.w.load_value(entry.plus(VALUE), None));
             }
             (Op::SetIndex, false) if is_settled => {
-                let entry = self.find(table, key, Search::Settled);
+                let entry = self.find_settled(table, key);
                 self.w.store(entry.plus(VALUE), value);
             }
             (Op::Add, true) | (Op::SetIndex, false) => {
-                let (entry, exchange) = (self.find(table, key, Search::Quick), self.exchange(0));
+                let (entry, exchange) = (self.find(table, key), self.exchange(0));
                 self.w.address(entry).if_().store(entry.plus(VALUE), value).else_();
                 self.w.store(exchange, value);
-                self.keyed_helper(Helper::Insert, table, key);
+                self.keyed_helper(Helper::InsertNew, table, key);
                 self.w.i32_eqz();
                 self.bail_if();
                 self.w.end();
@@ -94,7 +95,7 @@ impl Emitter<'_> {
 
     /// The value of a key in a dict, or null.
     pub(super) fn lookup_or_null(&mut self, dict: Operand, key: Operand) -> Operand {
-        let (entry, value) = (self.find(dict, key, Search::Thorough), self.w.new_operand(None));
+        let (entry, value) = (self.find(dict, key), self.w.new_operand(None));
         self.w.address(entry).if_().load(entry.plus(VALUE), None).pop_into(value);
         self.w.else_().copy(Operand::NULL, value).end();
         value
@@ -105,34 +106,40 @@ impl Emitter<'_> {
     }
 
     /// The place of the key's entry, or 0.
-    fn find(&mut self, table: Operand, key: Operand, search: Search) -> Place {
+    fn find(&mut self, table: Operand, key: Operand) -> Place {
+        let (header, entry) = self.look_where_seen(table, key, Label::Unsure);
+        self.w.block(Label::Unsure);
+        self.probe(header, entry, table, key);
+        self.w.end();
+        self.keyed_helper(Helper::Locate, table, key);
+        self.w.local_set(entry).end();
+        Place(Some(entry), 0)
+    }
+
+    /// The place of the key's entry. It bails unless that is where it has been seen.
+    fn find_settled(&mut self, table: Operand, key: Operand) -> Place {
+        let (_, entry) = self.look_where_seen(table, key, Label::Slow);
+        self.w.end();
+        Place(Some(entry), 0)
+    }
+
+    /// Opens [`Label::Found`], and tries the slots where the key has been seen. After the last it
+    /// bails or goes on. Gives the table's header, and the local for the entry's address.
+    fn look_where_seen(&mut self, table: Operand, key: Operand, last: Label) -> (Place, u32) {
         let (header, entry) = (self.table(table), self.w.temporary(ValType::I32));
-        let found = Place(Some(entry), 0);
         self.w.block(Label::Found);
         let slots = &self.site().slots;
         for (position, &slot) in (1..).zip(slots) {
-            let is_last_hope = search == Search::Settled && position == slots.len();
-            let missed = if is_last_hope { Label::Slow } else { Label::Unsure };
+            let missed = if position == slots.len() { last } else { Label::Unsure };
             let w = self.w.block(Label::Unsure);
             w.i32_load(header.plus(offset_of!(Table, slot_count))).size(slot as usize).i32_le_u();
             self.miss_if(missed);
             let w = self.w.i32_load(header.plus(ENTRIES));
             w.size(slot as usize * size_of::<Entry>()).i32_add().local_set(entry);
-            self.expect_key(found, table, key, missed);
+            self.expect_key(Place(Some(entry), 0), table, key, missed);
             self.w.br(Label::Found).end();
         }
-        if search != Search::Settled {
-            self.w.block(Label::Unsure);
-            self.probe(header, found, table, key);
-            self.w.end();
-            match search {
-                Search::Thorough => self.keyed_helper(Helper::Locate, table, key),
-                _ => _ = self.w.i32_const(0),
-            }
-            self.w.local_set(entry);
-        }
-        self.w.end();
-        found
+        (header, entry)
     }
 
     /// Goes to `missed` unless the entry has this very key.
@@ -154,8 +161,7 @@ impl Emitter<'_> {
 
     /// Follows the key's chain in the index, as `runtime::index` does. It sets `entry` and goes to
     /// [`Label::Found`], or goes to [`Label::Unsure`].
-    fn probe(&mut self, header: Place, entry: Place, table: Operand, key: Operand) {
-        let (is_exact, found) = (key.narrowest() == Some(SMALL), entry.0.unwrap_or_default());
+    fn probe(&mut self, header: Place, entry: u32, table: Operand, key: Operand) {
         let bits = self.w.i32_load(header.plus(offset_of!(Table, index.bits))).keep_place();
         self.w.address(bits).i32_eqz().br_if(Label::Unsure);
         let hash = self.hash(key);
@@ -166,18 +172,19 @@ impl Emitter<'_> {
         w.i32_const(1).address(bits).i32_shl().i32_const(1).i32_sub().i32_and();
         let word = w.size(WORD_BYTES).i32_mul().address(words).i32_add().keep(ValType::I32);
 
-        w.block(Label::Chain).i32_load(Place(Some(word), 0)).local_tee(found);
+        w.block(Label::Chain).i32_load(Place(Some(word), 0)).local_tee(entry);
         w.i32_eqz().br_if(Label::Found);
-        let slot = w.local_get(found).i32_const(1).i32_sub().keep_place();
+        let slot = w.local_get(entry).i32_const(1).i32_sub().keep_place();
         w.size(WORD_BYTES).address(bits).i32_shl().address(words).i32_add();
         let link = w.address(slot).size(LINK_BYTES).i32_mul().i32_add().keep_place();
         w.i32_load(link).address(hash).i32_ne().if_();
         w.address(link).size(WORD_BYTES).i32_add().local_set(word).br(Label::Chain).end().end();
 
         w.address(slot).size(size_of::<Entry>()).i32_mul().i32_load(header.plus(ENTRIES));
-        w.i32_add().local_set(found);
-        if !is_exact {
-            self.expect_key(entry, table, key, Label::Unsure);
+        w.i32_add().local_set(entry);
+        // A small int's hash is exact.
+        if key.narrowest() != Some(SMALL) {
+            self.expect_key(Place(Some(entry), 0), table, key, Label::Unsure);
         }
         self.w.br(Label::Found);
     }
@@ -199,14 +206,4 @@ impl Emitter<'_> {
         }
         w.keep_place()
     }
-}
-
-/// How hard a key is looked for, after the slots where it has been seen.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Search {
-    /// Not at all: the fast path is left.
-    Settled,
-    /// In the index. It may miss a key that is there.
-    Quick,
-    Thorough,
 }

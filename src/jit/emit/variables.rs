@@ -7,9 +7,11 @@ use std::mem::offset_of;
 
 use super::{Emitter, Flow};
 use crate::isa::Op;
-use crate::jit::body::{Operand, PAYLOAD, Place, VALUE};
+use crate::jit::body::{PAYLOAD, Place, VALUE};
 use crate::jit::context::Context;
-use crate::jit::feedback::{SMALL, join, remember};
+use crate::jit::feedback::remember;
+use crate::jit::operand::Operand;
+use crate::jit::types::{SMALL, join};
 use crate::jit::unit::{Convention, global_bit};
 use crate::runtime::Tag;
 use crate::vm::action::Action;

@@ -174,13 +174,9 @@ impl Fused {
                     let (a, b) = (windows.get($test.a), windows.get($test.b));
                     let (x, y) = (f64::from_bits(a.bits), f64::from_bits(b.bits));
                     if a.tags_with(b) == Value::TWO_INTS {
-                        if !((a.bits as i64) $holds (b.bits as i64)) {
-                            continue;
-                        }
+                        let true = (a.bits as i64) $holds (b.bits as i64) else { continue };
                     } else if a.tags_with(b) == Value::TWO_FLOATS && !x.is_nan() && !y.is_nan() {
-                        if !(x $holds y) {
-                            continue;
-                        }
+                        let true = x $holds y else { continue };
                     } else {
                         apply!($operation);
                         if (windows.get(Address::UNUSED).bits != 0) != $test.when {
