@@ -167,7 +167,7 @@ impl Tiers {
                 self.observe_or_enter(core, stretch);
             }
         } else if self.credit < 0 && !self.forced {
-            if self.linked.is_some() && core.state.callers.len() > COSTLY_DEPTH {
+            if !self.feedback.changed && core.state.callers.len() > COSTLY_DEPTH {
                 self.feedback.went_deep(&core.state.callers, COSTLY_DEPTH);
             }
             (self.resting, self.credit) = (Some(self.rest), CREDIT / 4);
