@@ -117,40 +117,7 @@ impl Tiers {
 
     fn observe_or_enter(&mut self, core: &mut Core<'_>, stretch: Stretch) {
         let before = core.state.steps;
-        if let (Some(linked), Some(context)) = (&self.linked, &mut self.context)
-            && stretch.steps > linked.compiled.slack
-            && let Some(entry) = linked.entry(&self.feedback, core.state)
-        {
-            let stretch = Stretch { soft_steps: stretch.soft_steps.min(self.stay), ..stretch };
-            let cause = linked.run(entry, context, core, stretch);
-            let (records, state) = (&context.records, &*core.state);
-            if let Some(innermost) = records.first() {
-                match cause {
-                    Some(Cause::Bail) => {
-                        self.feedback.bailed(core.code, innermost.function, state.frame.pc);
-                    }
-                    Some(Cause::DeepCallee) => {
-                        records.iter().for_each(|record| self.feedback.deepen(record.function));
-                    }
-                    _ => {}
-                }
-                let slots = core.code.functions[state.frame.function as usize].slots;
-                let native_depth = (linked.compiled.native_slots / slots) as usize;
-                if state.callers.len() > native_depth {
-                    self.feedback.went_deep(&state.callers, native_depth);
-                }
-                let was_out_of_fuel = innermost.fuel < 0;
-                self.trusted = u32::from(was_out_of_fuel) * TRUSTED_PER_CALL * records.len() as u32;
-            }
-            let steps = (state.steps - before) as u32;
-            self.stay = (self.stay + steps / 16).min(1 << 26);
-            let cost = ENTERING + UNWINDING * records.len() as i32;
-            self.credit = self.credit.saturating_add(steps as i32);
-            self.spend(cost);
-            if steps > CREDIT as u32 && self.credit > CREDIT / 2 {
-                self.rest = SHORTEST_REST;
-            }
-        }
+        self.enter(core, stretch);
         if core.state.steps == before {
             match self.trusted.checked_sub(1) {
                 Some(left) => self.trusted = left,
@@ -172,6 +139,40 @@ impl Tiers {
             }
             (self.resting, self.credit) = (Some(self.rest), CREDIT / 4);
             self.rest = LONGEST_REST.min(2 * self.rest);
+        }
+    }
+
+    /// Runs compiled code, if it has an entry here, and learns from how that ends.
+    fn enter(&mut self, core: &mut Core<'_>, stretch: Stretch) {
+        let (Some(linked), Some(context)) = (&self.linked, &mut self.context) else { return };
+        let entry = linked.entry(&self.feedback, core.state);
+        let Some(entry) = entry.filter(|_| stretch.steps > linked.compiled.slack) else { return };
+        let before = core.state.steps;
+        let stretch = Stretch { soft_steps: stretch.soft_steps.min(self.stay), ..stretch };
+        let cause = linked.run(entry, context, core, stretch);
+
+        let (records, state) = (&context.records, &*core.state);
+        if let Some(innermost) = records.first() {
+            if cause == Some(Cause::Bail) {
+                self.feedback.bailed(core.code, innermost.function, state.frame.pc);
+            } else if cause == Some(Cause::DeepCallee) {
+                records.iter().for_each(|record| self.feedback.deepen(record.function));
+            }
+            let slots = core.code.functions[state.frame.function as usize].slots;
+            let native_depth = (linked.compiled.native_slots / slots) as usize;
+            if state.callers.len() > native_depth {
+                self.feedback.went_deep(&state.callers, native_depth);
+            }
+            let was_out_of_fuel = innermost.fuel < 0;
+            self.trusted = u32::from(was_out_of_fuel) * TRUSTED_PER_CALL * records.len() as u32;
+        }
+        let steps = (state.steps - before) as u32;
+        self.stay = (self.stay + steps / 16).min(1 << 26);
+        self.credit = self.credit.saturating_add(steps as i32);
+        let unwound = records.len() as i32;
+        self.spend(ENTERING + UNWINDING * unwound);
+        if steps > CREDIT as u32 && self.credit > CREDIT / 2 {
+            self.rest = SHORTEST_REST;
         }
     }
 

@@ -94,19 +94,7 @@ impl Emitter<'_> {
             && self.frame.stack.len() == arity
             && (loose, is_deep) == (self.is_loose(), self.unit().is_deep);
         let offset = if takes_over { 0 } else { self.layout.slots as usize * VALUE };
-        let slots = self.environment.code.functions[function as usize].slots;
-        if self.unit().is_deep && !is_deep {
-            self.rebase_native_depth();
-        }
-        if !takes_over || slots > self.layout.slots {
-            let end = self.field(match is_deep {
-                true => offset_of!(Context, locals_room),
-                false => offset_of!(Context, locals_end),
-            });
-            self.w.local_get(Convention::SLOTS).size(offset + slots as usize * VALUE).i32_add();
-            self.w.i32_load(end).i32_gt_u();
-            self.exit_if();
-        }
+        self.check_slots(function, offset, is_deep);
         if is_deep && !takes_over {
             self.push_frame(next);
         } else if takes_over && !loose && index == self.index && self.is_in_first_loop() {
@@ -125,8 +113,48 @@ impl Emitter<'_> {
         if convention.resume.is_some() {
             self.w.i32_const(0);
         }
+        self.pass_class_and_floor(index, call.module, lent, takes_over);
+        for (&argument, &known) in
+            arguments.iter().zip(self.units[index as usize].parameter_types())
+        {
+            self.w.carry(argument, known);
+        }
+        if takes_over || is_deep {
+            return Err(self.hand_over(index));
+        }
+        self.w.call(function_index(index));
+        self.receive(index, lent, call)
+    }
+
+    /// Exits unless the callee's slots fit, so far past this call's first.
+    fn check_slots(&mut self, callee: u32, offset: usize, is_deep: bool) {
+        let slots = self.environment.code.functions[callee as usize].slots;
+        if self.unit().is_deep && !is_deep {
+            self.rebase_native_depth();
+        }
+        if offset > 0 || slots > self.layout.slots {
+            let end = self.field(match is_deep {
+                true => offset_of!(Context, locals_room),
+                false => offset_of!(Context, locals_end),
+            });
+            self.w.local_get(Convention::SLOTS).size(offset + slots as usize * VALUE).i32_add();
+            self.w.i32_load(end).i32_gt_u();
+            self.exit_if();
+        }
+    }
+
+    /// Pushes those of the two that the callee takes. See [`Convention`].
+    fn pass_class_and_floor(
+        &mut self,
+        callee: u32,
+        module: Option<Operand>,
+        lent: Option<u32>,
+        takes_over: bool,
+    ) {
+        let callee = &self.units[callee as usize];
+        let (loose, convention) = (callee.loose, callee.convention());
         if convention.class.is_some() {
-            match call.module {
+            match module {
                 Some(class) => self.entered_from_here(class),
                 None => _ = self.w.local_get(self.classes[self.frame.path.entered.len()]),
             }
@@ -140,16 +168,6 @@ impl Emitter<'_> {
             (Some(_), _) => _ = self.w.i32_const(takes_over.into()),
             (None, _) => {}
         }
-        for (&argument, &known) in
-            arguments.iter().zip(self.units[index as usize].parameter_types())
-        {
-            self.w.carry(argument, known);
-        }
-        if takes_over || is_deep {
-            return Err(self.hand_over(index));
-        }
-        self.w.call(function_index(index));
-        self.receive(index, lent, call)
     }
 
     /// Whether a jump from here back to the function's start was foreseen.

@@ -28,8 +28,8 @@ const MOST_LEVELS: usize = 8;
 /// element type is not one of those wanted, so one test covers both.
 #[derive(Clone, Copy)]
 pub struct Opened {
-    pub length: Operand,
-    pub elements: Place,
+    length: Operand,
+    elements: Place,
 }
 
 impl Block {
