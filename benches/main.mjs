@@ -3,11 +3,12 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { inChromium, inNode, loadWorkloads, natively } from "./workloads.mjs";
 
-const whole = (file) => async () => (await import(file)).default();
+const whole = (file) => async (options) => (await import(file)).default(options);
 const PARTS = {
   node: inNode,
   chromium: inChromium,
   native: natively,
+  idioms: whole("./idioms.mjs"),
   startup: whole("./startup.mjs"),
   library: whole("./library.mjs"),
   debugger: whole("./debugger.mjs"),

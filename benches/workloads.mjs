@@ -25,7 +25,7 @@ export function loadWorkloads(names = []) {
 }
 
 /** The first engine's times, and each other's speed as a multiple of its speed. */
-function report(title, workloads, times) {
+export function report(title, workloads, times) {
   const [base, ...others] = Object.keys(times[workloads[0].name]);
   const speed = (name, engine) => times[name][base] / times[name][engine];
   const rows = [];
