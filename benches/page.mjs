@@ -12,10 +12,13 @@ push_arg n\ncmp_lt 2\nif_false more\npush_arg n\nreturn
 more:\npush_arg n\nsub 1\ncall fib\npush_arg n\nsub 2\ncall fib\nadd
 }`;
 
+const PAIR = "get_global i\ndup\ncarr 2\nset_global pair";
+
 const RUNS = {
   loop: counted(600_000_000, "get_global i\nmul 3\nbit_and 255\nset_global x"),
   calls: `${FIB}\npush 40\ncall fib`,
-  allocation: counted(30_000_000, "get_global i\ndup\ncarr 2\nset_global pair"),
+  allocation: counted(120_000_000, PAIR),
+  "allocation, short": counted(30_000_000, PAIR),
 };
 
 const ENDLESS = {

@@ -7,7 +7,7 @@ const COPYING_SHARE: f64 = 0.08;
 const LARGE_BYTES: usize = 1 << 16;
 /// A replay this long still fits in a frame, so closer copies of a large state would be wasted.
 const LEAST_SPACING_MS: f64 = 7.0;
-const FIRST_GUESS_MS_PER_BYTE: f64 = 0.5e-6;
+const FIRST_GUESS_MS_PER_BYTE: f64 = 0.35e-6;
 
 /// How a run is recorded.
 #[derive(Clone, Copy, Debug)]
