@@ -9,7 +9,7 @@ import { Failure, ask, runAside, say, which } from "./shell.mjs";
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const REQUIREMENTS = "tests/hosts/requirements.txt";
 /** Older releases cannot read all that Rust emits. */
-const OLDEST_WASM_OPT = 116;
+const OLDEST_WASM_OPT = 117;
 /** A Rust release of which conda-forge is known to have the wasm target. */
 const CONDA_RUST = "1.96.0";
 
